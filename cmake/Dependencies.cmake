@@ -1,0 +1,16 @@
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+
+# llvm-config is asked directly: Debian's LLVMConfig.cmake wants development packages that we do not use.
+find_program(ANYWARP_LLVM_CONFIG NAMES llvm-config-22 REQUIRED)
+foreach(part includedir libdir bindir)
+  execute_process(COMMAND ${ANYWARP_LLVM_CONFIG} --${part} OUTPUT_VARIABLE ANYWARP_LLVM_${part}
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+find_library(ANYWARP_LIBLLVM NAMES LLVM-22 HINTS ${ANYWARP_LLVM_libdir} REQUIRED)
+
+add_library(anywarp::llvm INTERFACE IMPORTED)
+target_include_directories(anywarp::llvm SYSTEM INTERFACE ${ANYWARP_LLVM_includedir})
+target_link_libraries(anywarp::llvm INTERFACE ${ANYWARP_LIBLLVM})

@@ -1,0 +1,6 @@
+add_subdirectory(support)
+add_subdirectory(contract)
+add_subdirectory(compiler)
+add_subdirectory(runtime)
+add_subdirectory(api)
+add_subdirectory(tools)

@@ -1,0 +1,71 @@
+#include "contract/compile_protocol.h"
+
+#include <nlohmann/json.hpp>
+
+// A message is one line of JSON, then its payload: the PTX or the code.
+namespace anywarp {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, kernel, block, mode, describe_only)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelMetadata, mode, mode_reason, lanes, static_shared_bytes,
+                                   dynamic_shared_offset, local_bytes, scratch_bytes, variables)
+
+namespace {
+
+using nlohmann::json;
+
+struct Message {
+  json header;
+  std::string_view payload;
+};
+
+// Error messages quote the user's input, which need not be UTF-8.
+std::string to_line(const json& value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }
+
+std::string encode(json header, std::string_view payload) {
+  header["payload_bytes"] = payload.size();
+  return to_line(header).append("\n").append(payload);
+}
+
+std::optional<Message> decode(std::string_view bytes) {
+  const size_t end = bytes.find('\n');
+  if (end == std::string_view::npos) return std::nullopt;
+  Message message{json::parse(bytes.substr(0, end), nullptr, false), bytes.substr(end + 1)};
+  if (!message.header.is_object() || message.header["payload_bytes"] != message.payload.size()) {
+    return std::nullopt;
+  }
+  return message;
+}
+
+}  // namespace
+
+std::string encode_options(const CompileOptions& options) { return to_line(options); }
+
+std::string encode_request(const CompileRequest& request) {
+  return encode({{"options", request.options}}, request.ptx);
+}
+
+CompileRequest decode_request(std::string_view bytes) {
+  const std::optional<Message> message = decode(bytes);
+  if (!message) fail(ErrorKind::Internal, "the compile request is damaged");
+  return {message->header.at("options").get<CompileOptions>(), message->payload};
+}
+
+std::string encode_reply(const CompiledKernel& kernel) {
+  return encode({{"metadata", kernel.metadata}}, kernel.code);
+}
+
+std::string encode_reply(const Error& error) { return encode({{"error", error.kind()}}, error.what()); }
+
+std::optional<CompiledKernel> decode_reply(std::string_view bytes) {
+  const std::optional<Message> message = decode(bytes);
+  if (!message) return std::nullopt;
+  try {
+    const std::string payload(message->payload);
+    if (message->header.contains("error")) throw Error(message->header.at("error").get<ErrorKind>(), payload);
+    return CompiledKernel{message->header.at("metadata").get<KernelMetadata>(), payload};
+  } catch (const json::exception&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace anywarp

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// How the CPU device calls a compiled kernel. The code is a shared object that exports kEntrySymbol.
+//
+// Global and generic addresses are host addresses. Shared, constant, parameter and local addresses are 32-bit
+// offsets from the bases below. Kernels expect the default floating-point environment. They own nothing, so
+// the device may abandon one at any instruction.
+namespace anywarp::cpu_abi {
+
+inline constexpr const char* kEntrySymbol = "anywarp_kernel";
+inline constexpr uint32_t kWarpLanes = 32;
+inline constexpr uint32_t kMaxBlockThreads = 1024;
+// The alignment of `parameters`, `constants`, `shared` and `scratch`.
+inline constexpr size_t kBaseAlignment = 1024;
+// Vector code may read, and write back unchanged, this many bytes on either side of a block's shared memory.
+inline constexpr size_t kSharedSlack = 4096;
+
+struct BlockContext;
+struct ThreadContext;
+
+struct WarpValues {
+  uint32_t participants;  // the lanes that took part
+  uint32_t nonzero;       // those of them that gave a value other than 0
+  uint32_t values[kWarpLanes];
+};
+
+struct Services {
+  // For both modes. `arguments` is vprintf's packed buffer.
+  int32_t (*print)(BlockContext*, const char* format, const void* arguments);
+  uint64_t (*nanoseconds)();
+  // These two do not return. `thread` is the thread's linear index in its block.
+  void (*assert_fail)(BlockContext*, uint32_t thread, const char* message, const char* file, uint32_t line,
+                      const char* function);
+  void (*trap)(BlockContext*);
+  // Vector code calls this now and then while it polls memory. It does not return once the launch has failed.
+  void (*poll)(BlockContext*);
+
+  // For thread mode. Exited threads, and lanes past the end of the block, count as having arrived.
+  // Waits for the block, and returns how many of its threads gave a predicate other than 0.
+  uint32_t (*barrier)(ThreadContext*, uint32_t predicate);
+  // Waits until every lane in `members` has called it with the same `members`, from anywhere in the code.
+  // The result is valid until the thread's next service call.
+  const WarpValues* (*exchange)(ThreadContext*, uint32_t members, uint32_t value);
+  // Waits until no other lane of the warp can run. The lanes that wait at the lowest `site` then continue,
+  // and get the set of themselves. Sites are numbered in program order.
+  uint32_t (*active_mask)(ThreadContext*, uint32_t site);
+  // Lets each other runnable thread of the block run, in order. Called before volatile and polling accesses.
+  void (*yield)(ThreadContext*);
+};
+
+// One per worker and launch.
+struct BlockContext {
+  const Services* services;
+  const std::byte* parameters;
+  const std::byte* constants;  // the module's constant bank, which holds all its .const variables
+  const uint64_t* variables;   // host addresses, in the order of KernelMetadata::variables
+  std::byte* shared;
+  std::byte* scratch;  // KernelMetadata::scratch_bytes
+  uint32_t grid_size[3];
+  uint32_t block_size[3];
+  uint32_t block_id[3];  // vector code advances block_id[0] as it goes
+  uint32_t dynamic_shared_bytes;
+  uint32_t worker_index;
+  uint32_t worker_count;
+};
+
+struct ThreadContext {
+  BlockContext* block;
+  std::byte* stack_base;  // the lowest address of the fiber's stack, which holds local memory
+  uint32_t stack_bytes;
+  uint32_t linear_id;
+};
+
+// Runs `count` (at least 1) blocks, from context->block_id along x.
+using VectorEntry = void (*)(BlockContext* context, uint32_t count);
+// Runs one thread.
+using ThreadEntry = void (*)(ThreadContext* context);
+
+}  // namespace anywarp::cpu_abi

@@ -1,0 +1,10 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(ptx)
+add_subdirectory(passes)
+add_subdirectory(runtime)
+add_subdirectory(cc)
+add_subdirectory(errors)
+add_subdirectory(conformance)
+add_subdirectory(fuzz)
