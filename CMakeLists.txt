@@ -16,11 +16,12 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${ANYWARP_WERROR}>:-Werror>)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Prefix.cmake)
+include(cmake/CudaPrograms.cmake)
+enable_testing()
 
 add_subdirectory(src)
 add_subdirectory(examples)
 add_subdirectory(bench)
 if(ANYWARP_TESTS)
-  enable_testing()
   add_subdirectory(tests)
 endif()

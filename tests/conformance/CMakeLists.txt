@@ -1,0 +1,45 @@
+# Each FOLDER/NAME.cu below this folder is one program, FOLDER_NAME, and runs twice: in thread mode, and in
+# vector mode with no fallback. Programs in scheduling/ need the fallback, so they get the automatic choice.
+# A line "// flags: ARGS" in a source adds compiler arguments. Share code through .h or .cuh files.
+
+option(ANYWARP_NVCC_CONFORMANCE "Run every conformance program from nvcc's PTX too, not only a sample" OFF)
+find_program(ANYWARP_NVCC nvcc PATHS /usr/local/cuda/bin)
+set(nvcc_sample warp_collectives barrier_barriers control_branches)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu)
+foreach(source IN LISTS sources)
+  string(REGEX REPLACE "\\.cu$" "" name ${source})
+  string(REPLACE "/" "_" name ${name})
+
+  file(STRINGS ${source} flags REGEX "^// flags: " LIMIT_COUNT 1)
+  string(REPLACE "// flags: " "" flags "${flags}")
+  separate_arguments(flags UNIX_COMMAND "${flags}")
+  list(PREPEND flags -std=c++17 -arch=compute_80 -I${CMAKE_CURRENT_SOURCE_DIR})
+
+  if(source MATCHES "^scheduling/")
+    set(fast_mode automatic)
+    set(fast_words "")
+  else()
+    set(fast_mode vector)
+    set(fast_words vector)
+  endif()
+
+  anywarp_cuda_program(${name} ${source} FLAGS ${flags})
+  add_dependencies(anywarp_tests build_${name})
+  set(program ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  anywarp_cuda_test(conformance.${name}.threads DEBUG threads COMMAND ${program})
+  anywarp_cuda_test(conformance.${name}.${fast_mode} DEBUG ${fast_words} COMMAND ${program})
+
+  if(NOT ANYWARP_NVCC_CONFORMANCE AND NOT name IN_LIST nvcc_sample)
+    continue()
+  endif()
+  if(ANYWARP_NVCC)
+    anywarp_cuda_program(${name}_nvcc ${source} COMPILER ${ANYWARP_NVCC} FLAGS ${flags} -cudart shared)
+    add_dependencies(anywarp_tests build_${name}_nvcc)
+    anywarp_cuda_test(conformance.${name}.nvcc DEBUG ${fast_words}
+                      COMMAND ${ANYWARP_BIN_DIR}/anywarp run -- ${program}_nvcc)
+  else()
+    add_test(NAME conformance.${name}.nvcc COMMAND ${CMAKE_COMMAND} -E echo "skipped: nvcc is not installed")
+    set_tests_properties(conformance.${name}.nvcc PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
+  endif()
+endforeach()
