@@ -35,4 +35,13 @@
 
 #define CUDARTAPI
 
+/* For the functions that these headers define. Line information points at their callers. */
+#ifdef __CUDA__
+#define __ANYWARP_INLINE __inline__ __attribute__((always_inline, nodebug))
+#else
+#define __ANYWARP_INLINE __inline__
+#endif
+#define __ANYWARP_DEVICE static __device__ __ANYWARP_INLINE
+#define __ANYWARP_HOST_DEVICE static __host__ __device__ __ANYWARP_INLINE
+
 #endif

@@ -1,0 +1,282 @@
+#include "tools/cc/build.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <sstream>
+
+#include "support/error.h"
+#include "support/files.h"
+#include "support/prefix.h"
+#include "support/process.h"
+#include "tools/cc/architecture.h"
+#include "tools/cc/command_lines.h"
+#include "tools/cc/device_symbols.h"
+#include "tools/cc/fatbin.h"
+#include "tools/cc/launch_brackets.h"
+
+namespace anywarp::cc {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct ToolFailed {};
+
+// For display only: commands never pass through a shell.
+std::string quote(const std::string& argument) {
+  const bool plain = !argument.empty() && argument.find_first_of(" \t\n\"'\\$`&|;<>()[]{}*?!#~") == std::string::npos;
+  if (plain) return argument;
+  std::string quoted = "'";
+  for (const char c : argument) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+// The files that clang's -H lists, one to a line behind a dot for each level of nesting.
+std::vector<fs::path> listed_headers(const std::string& listing) {
+  std::vector<fs::path> headers;
+  std::istringstream lines(listing);
+  for (std::string line; std::getline(lines, line);) {
+    const size_t dots = line.find_first_not_of('.');
+    if (dots != 0 && dots != std::string::npos && line[dots] == ' ') headers.emplace_back(line.substr(dots + 1));
+  }
+  return headers;
+}
+
+class Build {
+ public:
+  explicit Build(const Options& options) : options_(options) {}
+
+  int run() {
+    if (options_.goal == Goal::Program || options_.goal == Goal::Run) return link();
+    if (options_.goal == Goal::Archive) {
+      archive();
+    } else if (options_.goal == Goal::Preprocess || options_.goal == Goal::Dependencies) {
+      preprocess();
+    } else {
+      compile_each();
+    }
+    return 0;
+  }
+
+ private:
+  ProcessStatus execute(const Arguments& command, const ProcessStreams& streams = {}) const {
+    if (options_.verbose || options_.dry_run) {
+      std::string line = "#$";
+      for (const std::string& argument : command) line += " " + quote(argument);
+      fmt::print(stderr, "{}\n", line);
+    }
+    return options_.dry_run ? ProcessStatus() : run_process(command, streams);
+  }
+
+  void run_tool(const Arguments& command, const ProcessStreams& streams = {}) const {
+    const ProcessStatus status = execute(command, streams);
+    if (status.signal != 0) fail(ErrorKind::System, "{} was killed by signal {}", command[0], status.signal);
+    if (status.exit_code != 0) throw ToolFailed();
+  }
+
+  fs::path output_path(const fs::path& default_name) const {
+    return options_.output_directory / (options_.output.empty() ? default_name : fs::path(options_.output));
+  }
+
+  // Numbered, since sources in different folders can share a name.
+  fs::path scratch_path(const fs::path& source, const char* suffix) {
+    const fs::path folder = scratch_.path() / std::to_string(scratch_files_++);
+    fs::create_directory(folder);
+    return folder / source.filename().replace_extension(suffix);
+  }
+
+  fs::path intermediate_path(const fs::path& source, const char* suffix) {
+    if (!options_.keep) return scratch_path(source, suffix);
+    return options_.keep_directory / source.filename().replace_extension(suffix);
+  }
+
+  // Flags that make clang read repaired copies of the source and its headers; empty if none needs repair.
+  Arguments repair_launches(const Input& source) {
+    const MemoryFile listing("headers");
+    execute(device_compile_command(options_) + Arguments{"-E", "-H", path_argument(source.path), "-o", "/dev/null"},
+            {.error = listing.descriptor()});
+    std::vector<fs::path> files = listed_headers(listing.read());
+    files.emplace_back(path_argument(source.path));
+    Arguments flags;
+    for (const fs::path& file : files) {
+      if (!fs::is_regular_file(file)) continue;
+      const std::string text = read_file(file);
+      const std::string repaired = join_launch_brackets(text);
+      if (repaired == text) continue;
+      const fs::path copy = scratch_path(file, ".repaired");
+      write_file(copy, repaired);
+      flags += {"-Xclang", "-remap-file", "-Xclang", file.string() + ";" + copy.string()};
+    }
+    return flags;
+  }
+
+  void check_self_contained(const Input& source, const std::string& ptx) const {
+    if (const auto undefined = undefined_device_symbols(ptx); !undefined.empty()) {
+      fail(ErrorKind::Unsupported,
+           "{}: device code uses '{}', which this file does not define; linking device code across files "
+           "is not supported",
+           source.path.string(), undefined.front());
+    }
+    if (!options_.relocatable_device_code || (options_.goal != Goal::Object && options_.inputs.size() == 1)) return;
+    if (const auto shared = weak_device_variables(ptx); !shared.empty()) {
+      fail(ErrorKind::Unsupported,
+           "{}: -rdc=true would share the device variable '{}' with other files; linking device code across "
+           "files is not supported",
+           source.path.string(), shared.front());
+    }
+  }
+
+  // Returns the flags that the host pass needs to read the same text.
+  Arguments compile_ptx(const Input& source, const fs::path& ptx, const Arguments& extra_flags) {
+    Arguments command = device_compile_command(options_) + extra_flags;
+    command += {"-S", path_argument(source.path), "-o", path_argument(ptx)};
+    if (isatty(STDERR_FILENO)) command += {"-fcolor-diagnostics"};
+    // Few sources need repair, so only a failure pays for the search.
+    const MemoryFile diagnostics("diagnostics");
+    const bool compiled = execute(command, {.error = diagnostics.descriptor()}).exit_code == 0;
+    Arguments repairs = compiled ? Arguments() : repair_launches(source);
+    if (!repairs.empty()) {
+      run_tool(command + repairs);
+      return repairs;
+    }
+    fmt::print(stderr, "{}", diagnostics.read());
+    if (!compiled) throw ToolFailed();
+    return {};
+  }
+
+  Arguments compile_fatbin(const Input& source, const fs::path& fatbin, const Arguments& extra_flags) {
+    const fs::path ptx_file = intermediate_path(source.path, ".ptx");
+    Arguments repairs = compile_ptx(source, ptx_file, extra_flags);
+    if (options_.dry_run) return repairs;
+    const std::string ptx = read_file(ptx_file);
+    check_self_contained(source, ptx);
+    write_file(fatbin, make_fatbin(ptx, ptx_target(choose_architecture(options_.architectures))));
+    return repairs;
+  }
+
+  void compile_object(const Input& source, const fs::path& object, const Arguments& extra_flags) {
+    Arguments command = host_compile_command(options_, source.language) + extra_flags;
+    if (source.language == Language::Cuda) {
+      const fs::path fatbin = intermediate_path(source.path, ".fatbin");
+      command += compile_fatbin(source, fatbin, {});
+      command += {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", path_argument(fatbin)};
+    }
+    run_tool(command + Arguments{"-c", path_argument(source.path), "-o", path_argument(object)});
+  }
+
+  Arguments rule_flags(const fs::path& default_target) const {
+    const DependencyOptions& rule = options_.dependencies;
+    Arguments flags = rule.target.empty() ? Arguments{"-MQ", default_target} : Arguments{"-MT", rule.target};
+    if (rule.phony_targets) flags += {"-MP"};
+    return flags;
+  }
+
+  // Has the compiler write a rule for `target`, which save_rules collects.
+  Arguments request_rule(const fs::path& target) {
+    if (!options_.dependencies.while_compiling) return {};
+    rule_files_.push_back(scratch_path("rule", ".d"));
+    return rule_flags(target) +
+           Arguments{options_.dependencies.system_headers ? "-MD" : "-MMD", "-MF", rule_files_.back()};
+  }
+
+  void save_rules(fs::path target) {
+    if (rule_files_.empty() || options_.dry_run) return;
+    std::string rules;
+    for (const fs::path& file : std::exchange(rule_files_, {})) rules += read_file(file);
+    const std::string& named = options_.dependencies.file;
+    write_file(named.empty() ? target.replace_extension(".d") : fs::path(named), rules);
+  }
+
+  // The inputs that the goal applies to.
+  std::vector<Input> sources() const {
+    const bool device_only = options_.goal == Goal::Ptx || options_.goal == Goal::Fatbin;
+    std::vector<Input> sources = options_.inputs;
+    for (const Input& input : sources) {
+      if (device_only ? input.language == Language::Cuda : input.language != Language::LinkerInput) continue;
+      fail(ErrorKind::InvalidInput, "'{}' is not a {} file, and nothing is being linked", input.path.string(),
+           device_only ? "CUDA source" : "source");
+    }
+    return sources;
+  }
+
+  void compile_each() {
+    if (options_.inputs.size() > 1 && (!options_.output.empty() || !options_.dependencies.file.empty())) {
+      fail(ErrorKind::InvalidInput, "-o and -MF name one file, but each of the {} inputs has its own output",
+           options_.inputs.size());
+    }
+    const Goal goal = options_.goal;
+    for (const Input& source : sources()) {
+      const char* suffix = goal == Goal::Ptx ? ".ptx" : goal == Goal::Fatbin ? ".fatbin" : ".o";
+      const fs::path output = output_path(source.path.filename().replace_extension(suffix));
+      const Arguments rule = request_rule(output);
+      if (goal == Goal::Ptx) compile_ptx(source, output == "-" ? "/dev/stdout" : output, rule);
+      if (goal == Goal::Fatbin) compile_fatbin(source, output, rule);
+      if (goal == Goal::Object) compile_object(source, output, rule);
+      save_rules(output);
+    }
+  }
+
+  void preprocess() {
+    const bool wants_rule = options_.goal == Goal::Dependencies;
+    const MemoryFile text("preprocessed");
+    for (const Input& source : sources()) {
+      Arguments command = source.language == Language::Cuda && !wants_rule
+                              ? device_compile_command(options_)
+                              : host_compile_command(options_, source.language);
+      command += {!wants_rule ? "-E" : options_.dependencies.system_headers ? "-M" : "-MM"};
+      if (wants_rule) command += rule_flags(options_.output_directory / source.path.filename().replace_extension(".o"));
+      run_tool(command + Arguments{path_argument(source.path)}, {.output = text.descriptor()});
+    }
+    if (options_.dry_run) return;
+    const bool has_rule_file = wants_rule && !options_.dependencies.file.empty();
+    const std::string& file = has_rule_file ? options_.dependencies.file : options_.output;
+    if (file.empty() || file == "-") {
+      fmt::print("{}", text.read());
+    } else {
+      write_file(file, text.read());
+    }
+  }
+
+  Arguments compile_objects_for(const fs::path& output) {
+    Arguments objects;
+    for (const Input& input : options_.inputs) {
+      const bool is_source = input.language != Language::LinkerInput;
+      objects.push_back(is_source ? scratch_path(input.path, ".o").string() : path_argument(input.path));
+      if (is_source) compile_object(input, objects.back(), request_rule(output));
+    }
+    save_rules(output);
+    return objects;
+  }
+
+  void archive() {
+    const fs::path output = output_path("a.a");
+    const Arguments objects = compile_objects_for(output);
+    if (!options_.dry_run && fs::is_regular_file(output)) fs::remove(output);
+    run_tool(Arguments{llvm_tool("llvm-ar"), "qcsL", path_argument(output)} + objects);
+  }
+
+  int link() {
+    const fs::path output = output_path("a.out");
+    run_tool(link_command(options_, compile_objects_for(output), output));
+    if (options_.goal != Goal::Run) return 0;
+    return execute(Arguments{fs::absolute(output)} + options_.run_arguments).exit_code;
+  }
+
+  const Options& options_;
+  TemporaryDirectory scratch_;
+  int scratch_files_ = 0;
+  std::vector<fs::path> rule_files_;
+};
+
+}  // namespace
+
+int build(const Options& options) {
+  try {
+    return Build(options).run();
+  } catch (const ToolFailed&) {
+    return 1;
+  }
+}
+
+}  // namespace anywarp::cc

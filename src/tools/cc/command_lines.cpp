@@ -1,0 +1,175 @@
+#include "tools/cc/command_lines.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "support/prefix.h"
+#include "tools/cc/architecture.h"
+#include "tools/cc/fatbin.h"
+
+namespace anywarp::cc {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string in_prefix(const char* path) { return (install_prefix() / path).string(); }
+
+Arguments search_path_flags(const Options& options) {
+  Arguments flags;
+  for (const std::string& directory : options.include_directories) flags += {"-I", directory};
+  flags += {"-isystem", in_prefix("include")};
+  for (const std::string& directory : options.system_include_directories) flags += {"-isystem", directory};
+  return flags;
+}
+
+Arguments compiler_macros() {
+  return {"-D__NVCC__", fmt::format("-D__CUDACC_VER_MAJOR__={}", kCudaMajorVersion),
+          fmt::format("-D__CUDACC_VER_MINOR__={}", kCudaMinorVersion), "-D__CUDACC_VER_BUILD__=0",
+          "-D__ANYWARP__"};
+}
+
+// Code written for nvcc and GCC relies on their leniency, and passes them options that clang lacks.
+Arguments leniency_flags(Language language) {
+  Arguments flags = {"-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument"};
+  if (language == Language::C) {
+    return flags + Arguments{"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
+                             "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types"};
+  }
+  return flags + Arguments{"-Wno-c++11-narrowing",
+                           "-Wno-register",
+                           "-Wno-reserved-user-defined-literal",
+                           "-Wno-vla-cxx-extension",
+                           "-Wno-duplicate-decl-specifier",
+                           "-Wno-missing-template-arg-list-after-template-kw",
+                           "-Wno-invalid-specialization",
+                           "-Wno-pass-failed",
+                           "-Wno-cuda-compat",
+                           "-Wno-error=non-pod-varargs"};
+}
+
+// What both passes over a CUDA source share.
+Arguments cuda_command(const Options& options) {
+  const int architecture = choose_architecture(options.architectures);
+  Arguments command = {llvm_tool("clang++"), "-x", "cuda", "-std=" + options.standard};
+  // With no --cuda-path, clang would look for a toolkit and adapt to its version.
+  command += {"-nocudainc", "-nocudalib", "--cuda-path=/dev/null", "--no-offload-new-driver"};
+  command += {fmt::format("--cuda-gpu-arch=sm_{}", ptx_target(architecture)),
+              fmt::format("--cuda-feature=+ptx{}{}", kPtxMajorVersion, kPtxMinorVersion)};
+  // Selects the launch and registration calls of current CUDA releases.
+  command += {"-Xclang", "-target-sdk-version=12.8"};
+  command += compiler_macros();
+  command += {"-D__CUDACC__", "-U__CUDA_ARCH_LIST__", fmt::format("-D__CUDA_ARCH_LIST__={}0", architecture)};
+  if (options.device_debug) command += {"-D__CUDACC_DEBUG__"};
+  if (options.relocatable_device_code) command += {"-D__CUDACC_RDC__"};
+  command += {"-include", in_prefix("include/cuda_runtime.h")};
+  return command + leniency_flags(Language::Cuda) + search_path_flags(options) + options.language_flags;
+}
+
+// The host compiler's options that change what the source means, so that both passes must see them.
+Arguments host_flags_for_device(const Arguments& host_flags) {
+  constexpr std::string_view kWithValue[] = {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include"};
+  constexpr std::string_view kPrefixes[] = {
+      "-std=",         "-stdlib=",        "--sysroot=",  "--gcc-",      "-march=",          "-mavx",
+      "-msse",         "-mfma",           "-pthread",    "-fopenmp",    "-fsigned-char",    "-funsigned-char",
+      "-fshort-",      "-fpack-struct",   "-fms-",       "-fwrapv",     "-fno-exceptions",  "-fno-rtti",
+      "-fconstexpr-",  "-ftemplate-",     "-fpermissive", "-Wno-",      "-fno-strict-aliasing"};
+  Arguments flags;
+  for (size_t i = 0; i < host_flags.size(); ++i) {
+    const std::string& flag = host_flags[i];
+    const auto begins = [&](std::string_view prefix) { return flag.starts_with(prefix); };
+    if (std::ranges::any_of(kWithValue, begins) || std::ranges::any_of(kPrefixes, begins)) flags += {flag};
+    if (std::ranges::count(kWithValue, flag) != 0 && i + 1 < host_flags.size()) flags += {host_flags[++i]};
+  }
+  return flags;
+}
+
+Arguments link_bitcode(const char* file) { return {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", in_prefix(file)}; }
+
+Arguments float_flags(const FloatOptions& floats) {
+  // Plain "fast" would also fuse across the math library's carefully rounded steps.
+  Arguments flags = {floats.contract.value_or(true) ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off"};
+  if (floats.flush_denormals.value_or(floats.fast_math)) flags += {"-fgpu-flush-denormals-to-zero", "-D__ANYWARP_FTZ__"};
+  if (!floats.precise_division.value_or(!floats.fast_math)) {
+    flags += {"-mllvm", floats.fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1"};
+  }
+  if (!floats.precise_square_root.value_or(!floats.fast_math)) flags += {"-mllvm", "-nvptx-prec-sqrtf32=0"};
+  // With errno in play, __builtin_expf and its kin stay calls to expf, which the math library defines. That is
+  // how the overloads of <cmath> reach it. The first library to define a function supplies it.
+  flags += {"-fmath-errno"};
+  if (floats.fast_math) flags += link_bitcode("lib/anywarp/fast_math.bc");
+  return flags + link_bitcode("lib/anywarp/math.bc");
+}
+
+Arguments device_optimisation_flags(const Options& options) {
+  Arguments flags;
+  if (options.device_debug || options.line_info) flags += {"-gline-directives-only"};
+  if (options.device_debug && !options.optimise_device_debug) return flags + Arguments{"-O0"};
+  // The PTX is compiled again, across threads. Packed values and remainder loops would only be in the way.
+  return flags + Arguments{"-O3", "-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-unroll-runtime=false"};
+}
+
+// -ccbin names a compiler, or the folder that holds gcc.
+std::string chosen_host_compiler(const std::string& name) {
+  std::error_code ignored;
+  return fs::is_directory(name, ignored) ? (fs::path(name) / "gcc").string() : name;
+}
+
+Arguments library_flags(const Options& options) {
+  Arguments flags;
+  for (const std::string& library : options.libraries) {
+    if (library != "cudadevrt") flags += {library == "cudart_static" ? "-lcudart" : "-l" + library};
+  }
+  if (options.link_runtime) flags += {"-Wl,--push-state,--as-needed", "-lcudart", "-Wl,--pop-state"};
+  return flags;
+}
+
+}  // namespace
+
+Arguments& operator+=(Arguments& command, const Arguments& more) {
+  command.insert(command.end(), more.begin(), more.end());
+  return command;
+}
+
+Arguments operator+(Arguments command, const Arguments& more) {
+  command += more;
+  return command;
+}
+
+std::string path_argument(const fs::path& path) {
+  const std::string& text = path.native();
+  return text.starts_with('-') || text.starts_with('@') ? "./" + text : text;
+}
+
+Arguments device_compile_command(const Options& options) {
+  Arguments command = cuda_command(options) + host_flags_for_device(options.host_flags);
+  // The host pass reads the same text, and gives the warnings.
+  command += {"--cuda-device-only", "-w"};
+  // Shared, constant and local addresses have 32 bits on every device.
+  command += {"-fcuda-short-ptr"};
+  command += {"-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", choose_architecture(options.architectures))};
+  return command + float_flags(options.floats) + device_optimisation_flags(options);
+}
+
+Arguments host_compile_command(const Options& options, Language language) {
+  if (language == Language::Cuda) {
+    return cuda_command(options) + Arguments{"--cuda-host-only"} + options.host_flags;
+  }
+  Arguments command = options.host_compiler.empty() ? Arguments{llvm_tool("clang")} + leniency_flags(language)
+                                                    : Arguments{chosen_host_compiler(options.host_compiler)};
+  command += language == Language::C ? Arguments{"-x", "c"} : Arguments{"-x", "c++", "-std=" + options.standard};
+  return command + compiler_macros() + search_path_flags(options) + options.language_flags + options.host_flags;
+}
+
+Arguments link_command(const Options& options, const Arguments& objects, const fs::path& output) {
+  Arguments command = {llvm_tool("clang++"), "--ld-path=" + llvm_tool("ld.lld").string(), "-Qunused-arguments"};
+  if (options.shared_library) command += {"-shared"};
+  command += {"-L", in_prefix("lib"), "-Xlinker", "-rpath", "-Xlinker", in_prefix("lib")};
+  for (const std::string& directory : options.library_directories) command += {"-L", directory};
+  command += options.host_flags;
+  for (const std::string& flag : options.linker_flags) command += {"-Xlinker", flag};
+  return command + objects + library_flags(options) + Arguments{"-pthread", "-ldl", "-lrt", "-o", path_argument(output)};
+}
+
+}  // namespace anywarp::cc

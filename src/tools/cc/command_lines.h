@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+
+#include "tools/cc/options.h"
+
+// The command lines that carry out an nvcc command. The compile commands lack their action, input and output.
+namespace anywarp::cc {
+
+// The CUDA release whose API the headers follow.
+constexpr int kCudaMajorVersion = 13;
+constexpr int kCudaMinorVersion = 0;
+
+Arguments& operator+=(Arguments& command, const Arguments& more);
+Arguments operator+(Arguments command, const Arguments& more);
+
+// A path as an argument that clang cannot take for an option or a response file.
+std::string path_argument(const std::filesystem::path& path);
+
+Arguments device_compile_command(const Options& options);
+Arguments host_compile_command(const Options& options, Language language);
+Arguments link_command(const Options& options, const Arguments& objects, const std::filesystem::path& output);
+
+}  // namespace anywarp::cc
