@@ -74,8 +74,8 @@ __ANYWARP_OVERLOAD(cudaLaunchKernel,
 __ANYWARP_OVERLOAD(cudaFuncGetAttributes, (cudaFuncAttributes* __attributes, __T* __kernel), __attributes,
                    __ANYWARP_KERNEL(__kernel))
 __ANYWARP_OVERLOAD(cudaFuncGetName, (const char** __name, __T* __kernel), __name, __ANYWARP_KERNEL(__kernel))
-__ANYWARP_OVERLOAD(cudaFuncSetAttribute, (__T* __kernel, cudaFuncAttribute __attribute, int __value),
-                   __ANYWARP_KERNEL(__kernel), __attribute, __value)
+__ANYWARP_OVERLOAD(cudaFuncSetAttribute, (__T* __kernel, cudaFuncAttribute __which, int __value),
+                   __ANYWARP_KERNEL(__kernel), __which, __value)
 __ANYWARP_OVERLOAD(cudaFuncSetCacheConfig, (__T* __kernel, cudaFuncCache __config), __ANYWARP_KERNEL(__kernel),
                    __config)
 __ANYWARP_OVERLOAD(cudaFuncSetSharedMemConfig, (__T* __kernel, cudaSharedMemConfig __config),

@@ -63,7 +63,7 @@ Arguments cuda_command(const Options& options) {
   command += {"-D__CUDACC__", "-U__CUDA_ARCH_LIST__", fmt::format("-D__CUDA_ARCH_LIST__={}0", architecture)};
   if (options.device_debug) command += {"-D__CUDACC_DEBUG__"};
   if (options.relocatable_device_code) command += {"-D__CUDACC_RDC__"};
-  command += {"-include", in_prefix("include/cuda_runtime.h")};
+  command += {"-include", "anywarp/prelude.h"};
   return command + leniency_flags(Language::Cuda) + search_path_flags(options) + options.language_flags;
 }
 

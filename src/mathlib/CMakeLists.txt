@@ -1,0 +1,34 @@
+# The device math library: LLVM bitcode that `anywarp cc` links into device code.
+
+find_file(ANYWARP_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/share/clc /usr/lib64/clc REQUIRED)
+set(tools ${ANYWARP_LLVM_bindir})
+file(GLOB headers CONFIGURE_DEPENDS *.h)
+
+# anywarp_math_library(NAME SOURCE...) builds lib/anywarp/NAME.bc, with what it needs of libclc.
+function(anywarp_math_library name)
+  set(library ${ANYWARP_LIB_DIR}/anywarp/${name}.bc)
+  foreach(source IN LISTS ARGN)
+    # The optimiser runs once the code is inside a kernel, where constant arguments are known.
+    add_custom_command(
+      OUTPUT ${source}.bc
+      COMMAND ${tools}/clang++ @${CMAKE_CURRENT_SOURCE_DIR}/compile_flags.txt -O2 -Xclang -disable-llvm-passes
+              -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${source}.bc
+      DEPENDS ${source} ${headers} compile_flags.txt
+      VERBATIM)
+    list(APPEND parts ${source}.bc)
+  endforeach()
+  add_custom_command(
+    OUTPUT ${library}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${ANYWARP_LIB_DIR}/anywarp
+    COMMAND ${tools}/llvm-link ${parts} -o ${name}.own.bc
+    COMMAND ${tools}/llvm-link --suppress-warnings --only-needed --internalize ${name}.own.bc ${ANYWARP_LIBCLC}
+            -o ${name}.whole.bc
+    COMMAND ${tools}/opt "-passes=function(sroa,simplifycfg),globaldce" ${name}.whole.bc -o ${library}
+    DEPENDS ${parts} ${ANYWARP_LIBCLC}
+    VERBATIM)
+  add_custom_target(anywarp_${name}_bitcode ALL DEPENDS ${library})
+  add_dependencies(anywarp_toolchain anywarp_${name}_bitcode)
+endfunction()
+
+anywarp_math_library(math exact.cpp from_libclc.cpp)
+anywarp_math_library(fast_math fast.cpp)
