@@ -1,0 +1,128 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <cstdlib>
+
+#include "measure.h"
+#include "report.h"
+#include "support/error.h"
+
+namespace anywarp::bench {
+namespace {
+
+constexpr std::string_view kWarmStartName = "warm_start";
+
+struct Options {
+  std::vector<std::string> filters;
+  std::map<std::string, std::string> peer_prefixes = {{"intel", ""}, {"pocl", ""}};
+  double seconds = 0.25;
+  bool no_peers = false;
+  bool no_check = false;
+  bool json = false;
+  bool list = false;
+  std::string worker_api;
+
+  bool selects(std::string_view name) const {
+    return filters.empty() || std::ranges::any_of(filters, [&](const std::string& filter) {
+             return name.find(filter) != std::string_view::npos;
+           });
+  }
+};
+
+void declare_options(CLI::App& app, Options& options) {
+  app.add_option("names", options.filters, "Run only the benchmarks whose name contains one of these");
+  app.add_option("--intel", options.peer_prefixes["intel"], "Install prefix of Intel's CPU OpenCL runtime");
+  app.add_option("--pocl", options.peer_prefixes["pocl"], "Install prefix of PoCL");
+  app.add_flag("--no-peers", options.no_peers, "Ignore the peers, and check results against thread mode");
+  app.add_flag("--no-check", options.no_check, "Without peers, do not run thread mode either");
+  app.add_option("--seconds", options.seconds, "Time for each kernel on each runtime; 0 only checks results")
+      ->check(CLI::NonNegativeNumber)
+      ->capture_default_str();
+  app.add_flag("--json", options.json, "Print JSON instead of a table");
+  app.add_flag("--list", options.list, "Print the benchmarks' names");
+  app.add_option("--worker", options.worker_api)->group("");
+}
+
+Runtime peer_runtime(const std::string& name, const std::filesystem::path& prefix) {
+  const std::filesystem::path root = std::filesystem::absolute(prefix);
+  const std::filesystem::path vendors = root / "etc/OpenCL/vendors/";
+  if (!std::filesystem::is_directory(vendors)) {
+    fail(ErrorKind::InvalidInput, "--{}: {} is not a folder", name, vendors.string());
+  }
+  return {
+      name, "opencl", {"OCL_ICD_VENDORS=" + vendors.string(), "LD_LIBRARY_PATH=" + (root / "lib").string()}};
+}
+
+std::deque<Worker> make_workers(const Options& options) {
+  const char* words = std::getenv("ANYWARP_DEBUG");
+  std::deque<Worker> workers;
+  workers.emplace_back(
+      Runtime{kOurName, "cuda", {fmt::format("ANYWARP_DEBUG=kernels,{}", words != nullptr ? words : "")}});
+  for (const auto& [name, prefix] : options.peer_prefixes) {
+    if (!options.no_peers && !prefix.empty()) workers.emplace_back(peer_runtime(name, prefix));
+  }
+  if (workers.size() == 1 && !options.no_check) {
+    workers.emplace_back(Runtime{"thread mode", "cuda", {"ANYWARP_DEBUG=threads"}, false});
+  }
+  return workers;
+}
+
+std::vector<std::string_view> all_names() {
+  std::vector<std::string_view> names = {kWarmStartName};
+  for (const Case& benchmark : all_cases()) names.push_back(benchmark.name);
+  return names;
+}
+
+void check_filters(const Options& options) {
+  for (const std::string& filter : options.filters) {
+    const auto matches = [&](std::string_view name) { return name.find(filter) != std::string_view::npos; };
+    if (std::ranges::none_of(all_names(), matches)) {
+      fail(ErrorKind::InvalidInput, "no benchmark's name contains '{}'; --list shows them", filter);
+    }
+  }
+}
+
+bool run_benchmarks(const Options& options) {
+  check_filters(options);
+  std::deque<Worker> workers = make_workers(options);
+  Report report;
+  report.machine = describe_machine();
+  if (options.selects(kWarmStartName)) report.warm_start = measure_warm_start(BENCH_WARM_START_PROGRAM);
+  for (Worker& worker : workers) {
+    const Runtime& runtime = worker.runtime();
+    if (runtime.timed) report.versions[runtime.name] = worker.description();
+    if (runtime.api == "opencl") report.peers.push_back(runtime.name);
+  }
+
+  if (!options.json) print_heading(report);
+  for (const Case& benchmark : all_cases()) {
+    if (!options.selects(benchmark.name)) continue;
+    report.cases.push_back(measure_case(benchmark, workers, options.seconds));
+    if (!options.json) print_row(report, report.cases.back());
+  }
+  options.json ? print_json(report) : print_summary(report);
+  return std::ranges::all_of(report.cases, [](const CaseResult& result) { return result.problems.empty(); });
+}
+
+}  // namespace
+}  // namespace anywarp::bench
+
+int main(int argc, char** argv) {
+  using namespace anywarp::bench;
+  CLI::App app("Times CUDA kernels on anywarp beside their OpenCL twins on other CPU runtimes.");
+  Options options;
+  declare_options(app, options);
+  CLI11_PARSE(app, argc, argv);
+  try {
+    if (!options.worker_api.empty()) {
+      serve(options.worker_api);
+    } else if (options.list) {
+      for (const std::string_view name : all_names()) fmt::print("{}\n", name);
+    } else if (!run_benchmarks(options)) {
+      return 1;
+    }
+  } catch (const anywarp::Error& error) {
+    std::fprintf(stderr, "anywarp-bench: %s\n", error.what());
+    return 2;
+  }
+  return 0;
+}
