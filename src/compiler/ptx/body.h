@@ -1,0 +1,99 @@
+#pragma once
+
+#include <bitset>
+
+#include "compiler/ptx/constants.h"
+#include "compiler/ptx/forms.h"
+#include "compiler/ptx/module.h"
+
+// The checked tree of one function. Scopes are gone: every name is resolved, and every operand fits its form.
+namespace anywarp::ptx {
+
+enum class Modifier : uint8_t {
+#define ANYWARP_MODIFIER(id, spelling) id,
+#include "compiler/ptx/modifiers.def"
+};
+
+inline constexpr std::array kModifierSpellings = {
+#define ANYWARP_MODIFIER(id, spelling) std::string_view(spelling),
+#include "compiler/ptx/modifiers.def"
+};
+
+enum class SpecialRegister : uint8_t {
+#define ANYWARP_SPECIAL_REGISTER(id, name, shape) id,
+#include "compiler/ptx/special_registers.def"
+};
+
+std::string_view name_of(SpecialRegister special);
+
+struct Operand {
+  enum class Kind : uint8_t {
+    Absent,     // an optional operand that was left out
+    Sink,       // _
+    Register,   // `index` into Body::registers, plus `value`
+    Immediate,  // `value` holds its bits
+    Special,    // `special`, and `index` for its component
+    Variable,   // the address of `variable`, plus `value`
+    Function,   // the address of `function`
+    Label,      // `index` into Body::labels
+    Address,    // [elements[0] + value]; the base is a Register, a Variable or an Immediate
+    List,       // `elements`
+  };
+
+  Kind kind = Kind::Absent;
+  Type type = Type::B64;  // as the instruction reads or writes it; a register may be wider
+  SpecialRegister special = {};
+  Constant::Kind literal_kind = {};  // how an Immediate was written
+  bool negated = false;
+  bool follows_bar = false;
+  uint32_t index = 0;
+  Position position;
+  uint64_t value = 0;
+  const Variable* variable = nullptr;
+  const Function* function = nullptr;
+  std::vector<Operand> elements;
+
+  bool is_present() const { return kind != Kind::Absent; }
+};
+
+// From the last .loc. The line is 0 without one.
+struct SourceLocation {
+  uint32_t file = 0;
+  uint32_t line = 0;
+  uint32_t column = 0;
+};
+
+// The operands of a call: a List of results, a Function or a Register, and a List of arguments.
+enum CallOperand { kCallResults, kCallTarget, kCallArguments };
+
+struct Instruction {
+  const Form* form = nullptr;
+  std::string_view spelling;  // the opcode and modifiers as written
+  Position position;
+  SourceLocation source;
+  Operand guard;
+  std::bitset<kModifierSpellings.size()> modifiers;
+  std::vector<Type> types;
+  Space space = Space::Generic;
+  unsigned vector_size = 1;
+  std::vector<Operand> operands;  // one per pattern of the form; none if the form is unsupported
+
+  bool has(Modifier modifier) const { return modifiers[static_cast<size_t>(modifier)]; }
+};
+
+struct Body {
+  Body() = default;
+  Body(Body&&) = default;  // A copy's operands would point into the original.
+
+  std::vector<Instruction> instructions;
+  std::vector<Type> registers;     // those in use
+  std::vector<size_t> labels;      // the index of the instruction that follows; may be one past the last
+  std::deque<Variable> variables;  // declared inside, in any space but .reg
+  // One for each of the function's results, then each of its parameters: a Register or a Variable.
+  std::vector<Operand> formals;
+};
+
+// The function must have a body. The result points into `module`.
+Body parse_body(const Module& module, const Function& function);
+
+}  // namespace anywarp::ptx

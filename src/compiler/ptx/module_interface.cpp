@@ -1,0 +1,53 @@
+#include "compiler/ptx/module_interface.h"
+
+#include "compiler/ptx/body.h"
+
+namespace anywarp::ptx {
+namespace {
+
+KernelSignature signature_of(const Function& kernel) {
+  KernelSignature signature{
+      std::string(kernel.name), {}, kernel.parameter_bytes, kernel.max_threads, kernel.required_block};
+  for (const Variable& parameter : kernel.parameters) {
+    signature.parameters.push_back({parameter.offset, static_cast<uint32_t>(parameter.size)});
+  }
+  return signature;
+}
+
+VariableImage take_image(Variable& variable) {
+  return {.name = std::string(variable.name),
+          .is_constant = variable.space == Space::Constant,
+          .is_managed = variable.is_managed,
+          .size = variable.size,
+          .alignment = variable.alignment,
+          .initial_bytes = std::move(variable.initial_bytes),
+          .relocations = std::move(variable.relocations)};
+}
+
+}  // namespace
+
+ModuleInterface read_module_interface(std::string_view text) {
+  Module module = parse_module(text);
+  ModuleInterface interface{module.isa_version, module.target_sm, {}, {}};
+  for (const Function& function : module.functions) {
+    if (function.is_kernel && function.body) interface.kernels.push_back(signature_of(function));
+  }
+  for (Variable& variable : module.variables) {
+    if (variable.is_extern || variable.space == Space::Shared) continue;
+    if (class_of(variable.type) != TypeClass::Opaque) interface.variables.push_back(take_image(variable));
+  }
+  return interface;
+}
+
+void check_module(std::string_view text) {
+  const Module module = parse_module(text);
+  for (const Function& function : module.functions) {
+    try {
+      if (function.body) parse_body(module, function);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::Unsupported) throw;
+    }
+  }
+}
+
+}  // namespace anywarp::ptx

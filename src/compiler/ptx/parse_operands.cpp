@@ -1,0 +1,167 @@
+#include "compiler/ptx/parse_operands.h"
+
+#include <algorithm>
+
+namespace anywarp::ptx {
+namespace {
+
+using Kind = Operand::Kind;
+
+struct SpecialRow {
+  enum Shape { Scalar, Vector, Numbered };
+  std::string_view name;
+  Shape shape;
+};
+
+constexpr auto kSpecialRegisters = std::to_array<SpecialRow>({
+#define ANYWARP_SPECIAL_REGISTER(id, name, shape) {name, SpecialRow::shape},
+#include "compiler/ptx/special_registers.def"
+});
+
+constexpr uint32_t kComponents = 4;
+
+Operand make(Kind kind, Position position) {
+  Operand operand;
+  operand.kind = kind;
+  operand.position = position;
+  return operand;
+}
+
+std::optional<Operand> find_special_register(const Token& name) {
+  const std::string_view stem = name.text.substr(0, name.text.find_first_of("0123456789"));
+  const auto* row = std::ranges::find_if(kSpecialRegisters, [&](const SpecialRow& candidate) {
+    if (candidate.shape != SpecialRow::Numbered) return candidate.name == name.text;
+    return candidate.name == stem && stem != name.text;
+  });
+  if (row == kSpecialRegisters.end()) return std::nullopt;
+  Operand special = make(Kind::Special, name.position);
+  special.special = static_cast<SpecialRegister>(row - kSpecialRegisters.begin());
+  if (row->shape != SpecialRow::Vector) return special;
+  Operand vector = make(Kind::List, name.position);
+  for (; special.index < kComponents; ++special.index) vector.elements.push_back(special);
+  return vector;
+}
+
+Operand select_component(const Token& selector, const Operand& vector) {
+  const size_t index = std::string_view("xyzwrgba").find(selector.text[1]);
+  if (selector.text.size() != 2 || index == std::string_view::npos ||
+      index % kComponents >= vector.elements.size()) {
+    invalid(selector.position, "the operand has no component '{:.80}'", selector.text);
+  }
+  return vector.elements[index % kComponents];
+}
+
+Operand parse_name(Lexer& lexer, Scopes& scopes) {
+  const Token name = lexer.expect(TokenKind::Name, "a name");
+  if (name.text == "_") return make(Kind::Sink, name.position);
+  std::optional<Operand> operand = scopes.find(name.text);
+  if (!operand) operand = find_special_register(name);
+  if (!operand) invalid(name.position, "'{:.200}' is not declared", name.text);
+  if (lexer.at(TokenKind::Dotted)) operand = select_component(lexer.take(), *operand);
+  operand->position = name.position;
+  for (Operand& element : operand->elements) element.position = name.position;
+  return *std::move(operand);
+}
+
+bool at_name(const Lexer& lexer) { return lexer.at(TokenKind::Name) && !lexer.at(kWarpSizeName); }
+
+Operand parse_immediate(Lexer& lexer) {
+  Operand operand = make(Kind::Immediate, lexer.position());
+  const Constant constant = parse_constant(lexer);
+  operand.literal_kind = constant.kind;
+  operand.value = constant.bits;
+  return operand;
+}
+
+// The "[2]" of "array[2]", in bytes.
+uint64_t parse_subscript(Lexer& lexer, const Variable& array) {
+  if (!lexer.accept("[")) return 0;
+  if (at_name(lexer)) unsupported(lexer.position(), "a register as an array's subscript is not supported");
+  const Position position = lexer.position();
+  const Constant index = parse_constant(lexer);
+  if (!index.is_integer()) invalid(position, "expected an integer");
+  lexer.expect("]");
+  return index.bits * array.vector_size * (bits_of(array.type) / 8);
+}
+
+Operand parse_scalar(Lexer& lexer, Scopes& scopes) {
+  bool negated = false;
+  if (lexer.at("!")) {
+    Lexer ahead = lexer;
+    ahead.take();
+    negated = at_name(ahead) && lexer.accept("!");
+  }
+  if (!at_name(lexer)) return parse_immediate(lexer);
+  Operand operand = parse_name(lexer, scopes);
+  operand.negated = negated;
+  if (operand.kind == Kind::Variable) operand.value = parse_subscript(lexer, *operand.variable);
+  if (operand.kind == Kind::Variable || operand.kind == Kind::Register) operand.value += parse_offset(lexer);
+  return operand;
+}
+
+Operand parse_address(Lexer& lexer, Scopes& scopes) {
+  Operand address = make(Kind::Address, lexer.position());
+  lexer.expect("[");
+  address.elements.push_back(parse_scalar(lexer, scopes));
+  address.value = parse_offset(lexer);
+  lexer.expect("]");
+  lexer.accept(".unified");
+  return address;
+}
+
+Operand parse_list(Lexer& lexer, Scopes& scopes, std::string_view open, std::string_view close) {
+  Operand list = make(Kind::List, lexer.position());
+  lexer.expect(open);
+  if (lexer.accept(close)) return list;
+  do list.elements.push_back(parse_scalar(lexer, scopes));
+  while (lexer.accept(","));
+  lexer.expect(close);
+  return list;
+}
+
+std::vector<Operand> parse_call_operands(Lexer& lexer, Scopes& scopes) {
+  std::vector<Operand> operands(3, make(Kind::List, lexer.position()));
+  if (lexer.at("(")) {
+    operands[kCallResults] = parse_list(lexer, scopes, "(", ")");
+    lexer.expect(",");
+  }
+  operands[kCallTarget] = parse_name(lexer, scopes);
+  bool more = lexer.accept(",");
+  if (more && lexer.at("(")) {
+    operands[kCallArguments] = parse_list(lexer, scopes, "(", ")");
+    more = lexer.accept(",");
+  }
+  // The prototype or list of targets of an indirect call says nothing that the arguments do not.
+  if (more) parse_name(lexer, scopes);
+  return operands;
+}
+
+}  // namespace
+
+std::string_view name_of(SpecialRegister special) {
+  return kSpecialRegisters[static_cast<size_t>(special)].name;
+}
+
+Operand parse_operand(Lexer& lexer, Scopes& scopes) {
+  if (lexer.at("[")) return parse_address(lexer, scopes);
+  if (lexer.at("{")) return parse_list(lexer, scopes, "{", "}");
+  return parse_scalar(lexer, scopes);
+}
+
+std::vector<Operand> parse_operands(Lexer& lexer, Scopes& scopes, const Form& form) {
+  using Shape = OperandPattern::Shape;
+  const Shape first = form.operands.empty() ? Shape::Value : form.operands[0].shape;
+  if (first == Shape::Call) return parse_call_operands(lexer, scopes);
+  if (first == Shape::Label) return {scopes.use_label(lexer.expect(TokenKind::Name, "a label"))};
+  std::vector<Operand> operands;
+  if (form.operands.empty() || lexer.at(";")) return operands;
+  bool follows_bar = false;
+  do {
+    operands.push_back(parse_operand(lexer, scopes));
+    operands.back().follows_bar = follows_bar;
+    follows_bar = lexer.accept("|");
+  } while (follows_bar || lexer.accept(","));
+  return operands;
+}
+
+}  // namespace anywarp::ptx
