@@ -1,0 +1,129 @@
+// Branches and calls.
+
+#include "compiler/lower/emitter.h"
+
+namespace anywarp::lower {
+namespace {
+
+using ir::Intrinsic;
+
+// The functions that a module may declare and leave to the implementation.
+struct SystemCall {
+  std::string_view name;
+  Intrinsic intrinsic;
+};
+
+constexpr auto kSystemCalls = std::to_array<SystemCall>({
+    {"vprintf", Intrinsic::Print},
+    {"__assertfail", Intrinsic::AssertFail},
+});
+
+// Enough for any type that a register can hold.
+constexpr uint64_t kRegisterSlotBytes = 16;
+
+llvm::BasicBlock* following_block(Emitter& e) {
+  return e.block_at(&e.instruction() - e.routine().body.instructions.data() + 1);
+}
+
+llvm::BasicBlock* block_of(Emitter& e, const Operand& label) {
+  return e.block_at(e.routine().body.labels[label.index]);
+}
+
+void jump(Emitter& e, llvm::BasicBlock* target) {
+  const Operand& guard = e.instruction().guard;
+  if (guard.is_present()) {
+    e.CreateCondBr(e.read(guard), target, following_block(e));
+  } else {
+    e.CreateBr(target);
+  }
+}
+
+// The results, then the arguments, each in local memory.
+std::vector<Value*> place_actuals(Emitter& e) {
+  std::vector<Value*> pointers;
+  for (const size_t list : {ptx::kCallResults, ptx::kCallArguments}) {
+    for (const Operand& actual : e.elements(list)) {
+      if (actual.kind == Operand::Kind::Variable && actual.variable->space == ptx::Space::Parameter &&
+          !actual.variable->is_kernel_parameter) {
+        pointers.push_back(e.pointer_to(*actual.variable));
+        continue;
+      }
+      pointers.push_back(e.allocate(kRegisterSlotBytes, kRegisterSlotBytes));
+      if (list == ptx::kCallArguments) e.CreateStore(e.read(actual), pointers.back());
+    }
+  }
+  return pointers;
+}
+
+void collect_results(Emitter& e, llvm::ArrayRef<Value*> pointers) {
+  for (const auto& [result, pointer] : llvm::zip(e.elements(ptx::kCallResults), pointers)) {
+    if (result.kind == Operand::Kind::Register)
+      e.write(result, e.CreateLoad(e.llvm_type(result.type), pointer));
+  }
+}
+
+void call_routine(Emitter& e, const Routine& callee, llvm::ArrayRef<Value*> pointers) {
+  Value* exited = e.CreateCall(callee.function, pointers);
+  if (callee.may_exit) e.leave_if(exited, e.exit_block());
+}
+
+bool can_hold(llvm::ArrayRef<ptx::Variable> formals, llvm::ArrayRef<llvm::Type*> types) {
+  if (formals.size() < types.size()) return false;
+  return llvm::all_of(llvm::zip(formals, types), [](const auto& pair) {
+    return 8 * std::get<0>(pair).size == std::get<1>(pair)->getPrimitiveSizeInBits();
+  });
+}
+
+void call_system(Emitter& e, const ptx::Function& callee, llvm::ArrayRef<Value*> pointers) {
+  const auto* row = std::ranges::find(kSystemCalls, callee.name, &SystemCall::name);
+  if (row == kSystemCalls.end()) {
+    e.reject(ErrorKind::Unsupported,
+             fmt::format("'{}' is neither defined in the module nor provided by anywarp", callee.name));
+  }
+  const llvm::FunctionType* type = ir::type_of(row->intrinsic, e.getContext());
+  const size_t results = callee.results.size();
+  if (!can_hold(callee.parameters, type->params()) ||
+      (results != 0 && !can_hold(callee.results, type->getReturnType()))) {
+    e.reject(ErrorKind::InvalidInput, fmt::format("'{}' is declared with the wrong types", callee.name));
+  }
+  llvm::SmallVector<Value*, 4> arguments;
+  for (const auto& [parameter, pointer] : llvm::zip(type->params(), pointers.drop_front(results))) {
+    arguments.push_back(e.CreateLoad(parameter, pointer));
+  }
+  Value* result = e.call(row->intrinsic, arguments);
+  if (results != 0) e.CreateStore(result, pointers[0]);
+}
+
+}  // namespace
+
+void lower_bra(Emitter& e) { jump(e, block_of(e, e.operand(0))); }
+void lower_ret(Emitter& e) { jump(e, e.return_block()); }
+void lower_exit(Emitter& e) { jump(e, e.exit_block()); }
+
+// PTX leaves an index past the list undefined. It takes the last label.
+void lower_brx(Emitter& e) {
+  const Operand& guard = e.instruction().guard;
+  if (guard.is_present()) e.leave_if(e.CreateNot(e.read(guard)), following_block(e));
+  const llvm::ArrayRef<Operand> labels = e.elements(1);
+  llvm::SwitchInst* choice = e.CreateSwitch(e.read(0), block_of(e, labels.back()));
+  for (uint32_t i = 0; i + 1 < labels.size(); ++i) choice->addCase(e.getInt32(i), block_of(e, labels[i]));
+}
+
+void lower_call(Emitter& e) {
+  const ptx::Function* callee = e.operand(ptx::kCallTarget).function;
+  if (callee == nullptr) e.reject(ErrorKind::Unsupported, "a call through a pointer is not supported");
+  const std::vector<Value*> pointers = place_actuals(e);
+  if (callee->body) {
+    call_routine(e, *e.program().routine_of.at(callee), pointers);
+  } else {
+    call_system(e, *callee, pointers);
+  }
+  collect_results(e, pointers);
+}
+
+void lower_trap(Emitter& e) { e.call(Intrinsic::Trap); }
+// PTX allows any sleep from none to twice the time asked for.
+void lower_nanosleep(Emitter& e) { e.call(Intrinsic::Yield); }
+void lower_hint(Emitter& /*e*/) {}
+
+}  // namespace anywarp::lower

@@ -1,0 +1,99 @@
+#include "compiler/lower/lower_kernel.h"
+
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/ir/thread_ir.h"
+#include "compiler/lower/lower_function.h"
+
+namespace anywarp {
+namespace {
+
+using lower::Program;
+using lower::Routine;
+
+Routine& reach(Program& program, const ptx::Function& function) {
+  Routine*& routine = program.routine_of[&function];
+  if (routine == nullptr) {
+    routine = &program.routines.emplace_back(Routine{function, ptx::parse_body(program.source, function)});
+  }
+  return *routine;
+}
+
+// Null for an indirect call, and for a function that the module only declares.
+const ptx::Function* defined_callee(const ptx::Instruction& instruction) {
+  if (instruction.form->opcode != "call") return nullptr;
+  const ptx::Function* callee = instruction.operands[ptx::kCallTarget].function;
+  return callee != nullptr && callee->body ? callee : nullptr;
+}
+
+// Parses everything that the kernel reaches, and marks the routines that can end the thread.
+void find_routines(Program& program, const ptx::Function& kernel) {
+  std::unordered_map<const Routine*, std::vector<Routine*>> callers;
+  std::vector<Routine*> exiting;
+  reach(program, kernel);
+  // The list grows during the loop. NOLINTNEXTLINE(modernize-loop-convert)
+  for (size_t i = 0; i < program.routines.size(); ++i) {
+    Routine& routine = program.routines[i];
+    for (const ptx::Instruction& instruction : routine.body.instructions) {
+      if (instruction.form->opcode == "exit") exiting.push_back(&routine);
+      if (const ptx::Function* callee = defined_callee(instruction)) {
+        callers[&reach(program, *callee)].push_back(&routine);
+      }
+    }
+  }
+  while (!exiting.empty()) {
+    Routine* routine = exiting.back();
+    exiting.pop_back();
+    if (!std::exchange(routine->may_exit, true)) llvm::append_range(exiting, callers[routine]);
+  }
+}
+
+void declare(Routine& routine, llvm::Module& module) {
+  llvm::LLVMContext& context = module.getContext();
+  const bool is_kernel = routine.source.is_kernel;
+  const std::vector<llvm::Type*> pointers(is_kernel ? 0 : routine.body.formals.size(),
+                                          llvm::PointerType::get(context, ir::Local));
+  llvm::Type* result =
+      routine.may_exit && !is_kernel ? llvm::Type::getInt1Ty(context) : llvm::Type::getVoidTy(context);
+  // The suffix keeps a function called, say, memcpy from being taken for the C library's.
+  routine.function = llvm::Function::Create(
+      llvm::FunctionType::get(result, pointers, false),
+      is_kernel ? llvm::GlobalValue::ExternalLinkage : llvm::GlobalValue::InternalLinkage,
+      llvm::Twine(routine.source.name) + (is_kernel ? ".entry" : ".func"), module);
+  routine.function->setDoesNotThrow();
+  routine.function->setConvergent();
+  // An access through a null pointer must fault, not vanish.
+  routine.function->addFnAttr(llvm::Attribute::NullPointerIsValid);
+}
+
+void lower_program(const ptx::Module& source, const ptx::Function& kernel, llvm::Module& module) {
+  Program program{source, module, {}, {}, {}};
+  find_routines(program, kernel);
+  for (Routine& routine : program.routines) declare(routine, module);
+
+  module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
+  llvm::DIBuilder debug_info(module);
+  llvm::DIFile* ptx_file = debug_info.createFile("module.ptx", "");
+  debug_info.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_C_plus_plus), ptx_file,
+                               "anywarp", true, "", 0, "", llvm::DICompileUnit::LineTablesOnly);
+  for (Routine& routine : program.routines) lower_function(program, routine, debug_info, *ptx_file);
+  debug_info.finalize();
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> lower_kernel(llvm::LLVMContext& context, std::string_view ptx,
+                                           std::string_view kernel) {
+  const ptx::Module source = ptx::parse_module(ptx);
+  const ptx::Function* entry = source.find_function(kernel);
+  if (entry == nullptr || !entry->is_kernel || !entry->body) {
+    fail(ErrorKind::InvalidInput, "the module has no kernel '{}'", kernel);
+  }
+  auto module = std::make_unique<llvm::Module>(kernel, context);
+  module->setDataLayout(ir::kDataLayout);
+  lower_program(source, *entry, *module);
+  return module;
+}
+
+}  // namespace anywarp

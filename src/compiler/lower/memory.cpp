@@ -1,0 +1,211 @@
+// Moves, addresses, loads, stores, atomics and fences.
+
+#include "compiler/lower/float_formats.h"
+
+namespace anywarp::lower {
+namespace {
+
+using llvm::AtomicOrdering;
+using llvm::AtomicRMWInst;
+
+// A device function's parameters are in local memory.
+ir::AddressSpace accessed_space(const Emitter& e) {
+  const ir::AddressSpace space = address_space_of(e.instruction().space);
+  const bool in_function = !e.routine().source.is_kernel && !e.has(Modifier::EntryParameter);
+  return space == ir::Parameter && in_function ? ir::Local : space;
+}
+
+ir::AddressSpace space_of(const Value* pointer) {
+  return static_cast<ir::AddressSpace>(pointer->getType()->getPointerAddressSpace());
+}
+
+Value* pointer_for(Emitter& e, const Operand& address, uint64_t displacement = 0) {
+  const Operand& base = address.elements[0];
+  const uint64_t offset = address.value + displacement;
+  if (base.kind != Operand::Kind::Variable) return e.to_pointer(e.read(base), accessed_space(e), offset);
+  Value* variable = e.pointer_to(*base.variable);
+  if (offset == 0) return variable;
+  // An alloca whose address never becomes an integer can be turned into registers.
+  if (space_of(variable) == ir::Local) return e.CreatePtrAdd(variable, e.getInt32(offset));
+  return e.to_pointer(e.to_integer(variable), space_of(variable), offset);
+}
+
+uint64_t element_bytes(const Emitter& e) { return bits_of(e.type()) / 8; }
+
+// PTX requires a vector to be aligned as a whole.
+llvm::Align alignment_of(const Emitter& e, size_t element) {
+  return llvm::commonAlignment(llvm::Align(element_bytes(e) * e.instruction().vector_size),
+                               element * element_bytes(e));
+}
+
+// A cluster is one block here, but the wider scope is always safe.
+llvm::SyncScope::ID scope_of(Emitter& e) {
+  if (e.has(Modifier::Sys)) return llvm::SyncScope::System;
+  return e.getContext().getOrInsertSyncScopeID(e.has(Modifier::Cta) ? ir::kBlockScope : ir::kDeviceScope);
+}
+
+AtomicOrdering ordering_of(const Emitter& e, AtomicOrdering otherwise) {
+  if (e.has(Modifier::Relaxed)) return AtomicOrdering::Monotonic;
+  if (e.has(Modifier::Acquire)) return AtomicOrdering::Acquire;
+  if (e.has(Modifier::Release)) return AtomicOrdering::Release;
+  if (e.has(Modifier::AcqRel)) return AtomicOrdering::AcquireRelease;
+  return e.has(Modifier::Sc) ? AtomicOrdering::SequentiallyConsistent : otherwise;
+}
+
+template <typename Access>
+void set_semantics(Emitter& e, Access& access) {
+  access.setVolatile(e.has(Modifier::Volatile) || e.has(Modifier::Mmio) || e.has(Modifier::Cv));
+  const AtomicOrdering ordering = ordering_of(e, AtomicOrdering::NotAtomic);
+  if (ordering == AtomicOrdering::NotAtomic) return;
+  if (e.type() == Type::B128) e.reject(ErrorKind::Unsupported, "128-bit atomic accesses are not supported");
+  access.setAtomic(ordering, scope_of(e));
+}
+
+bool is_read_only(ir::AddressSpace space) { return space == ir::Constant || space == ir::Parameter; }
+
+Value* writable_pointer(Emitter& e, const Operand& address, uint64_t displacement = 0) {
+  Value* pointer = pointer_for(e, address, displacement);
+  if (is_read_only(space_of(pointer))) e.reject(ErrorKind::InvalidInput, "this memory is read-only");
+  return pointer;
+}
+
+AtomicRMWInst::BinOp atomic_operation(const Emitter& e) {
+  if (e.has(Modifier::Add)) return is_float(e.type()) ? AtomicRMWInst::FAdd : AtomicRMWInst::Add;
+  if (e.has(Modifier::Min)) return is_signed(e.type()) ? AtomicRMWInst::Min : AtomicRMWInst::UMin;
+  if (e.has(Modifier::Max)) return is_signed(e.type()) ? AtomicRMWInst::Max : AtomicRMWInst::UMax;
+  if (e.has(Modifier::And)) return AtomicRMWInst::And;
+  if (e.has(Modifier::Or)) return AtomicRMWInst::Or;
+  if (e.has(Modifier::Xor)) return AtomicRMWInst::Xor;
+  if (e.has(Modifier::Inc)) return AtomicRMWInst::UIncWrap;
+  return e.has(Modifier::Dec) ? AtomicRMWInst::UDecWrap : AtomicRMWInst::Xchg;
+}
+
+// Returns the value that memory held.
+Value* compare_and_swap(Emitter& e, Value* pointer, Value* expected, Value* replacement) {
+  const AtomicOrdering ordering = ordering_of(e, AtomicOrdering::Monotonic);
+  Value* outcome =
+      e.CreateAtomicCmpXchg(pointer, expected, replacement, alignment_of(e, 0), ordering,
+                            llvm::AtomicCmpXchgInst::getStrongestFailureOrdering(ordering), scope_of(e));
+  return e.CreateExtractValue(outcome, 0);
+}
+
+Value* add_short_floats(Emitter& e, Value* a, Value* b) {
+  const Type type = element_of(e.type());
+  llvm::SmallVector<Value*, 2> sums;
+  for (unsigned i = 0; i < element_count(e.type()); ++i) {
+    Value* first = widen(e, extract_element(e, a, e.type(), i), type);
+    Value* sum = e.CreateFAdd(first, widen(e, extract_element(e, b, e.type(), i), type));
+    sums.push_back(narrow(e, sum, type, RoundingMode::Nearest));
+  }
+  return join_elements(e, sums);
+}
+
+// The first attempt guesses that memory holds zero.
+Value* add_short_floats_atomically(Emitter& e, Value* pointer, Value* addend) {
+  llvm::BasicBlock* before = e.GetInsertBlock();
+  llvm::BasicBlock* attempt = e.insert_block();
+  e.CreateBr(attempt);
+  e.SetInsertPoint(attempt);
+  llvm::PHINode* expected = e.CreatePHI(addend->getType(), 2);
+  Value* found = compare_and_swap(e, pointer, expected, add_short_floats(e, expected, addend));
+  expected->addIncoming(e.constant_like(addend, 0), before);
+  expected->addIncoming(found, attempt);
+  e.leave_if(e.CreateICmpNE(found, expected), attempt);
+  return found;
+}
+
+// The address is operand `first`, and the value follows it.
+Value* update_atomically(Emitter& e, size_t first) {
+  Value* pointer = writable_pointer(e, e.operand(first));
+  Value* value = e.read(first + 1);
+  if (is_short_float(e.type())) return add_short_floats_atomically(e, pointer, value);
+  return e.CreateAtomicRMW(atomic_operation(e), pointer, value, alignment_of(e, 0),
+                           ordering_of(e, AtomicOrdering::Monotonic), scope_of(e));
+}
+
+void write_elements(Emitter& e, llvm::ArrayRef<Value*> values) {
+  for (const auto& [destination, value] : llvm::zip(e.elements(0), values)) e.write(destination, value);
+}
+
+}  // namespace
+
+void lower_mov(Emitter& e) {
+  llvm::SmallVector<Value*, 4> values;
+  for (const auto& [destination, source] : llvm::zip(e.elements(0), e.elements(1))) {
+    values.push_back(e.read_as(source, e.natural_type(destination)));
+  }
+  write_elements(e, values);
+}
+
+void lower_pack(Emitter& e) {
+  llvm::SmallVector<Value*, 4> parts;
+  for (const Operand& part : e.elements(1)) parts.push_back(e.read(part));
+  e.write(0, join_elements(e, parts));
+}
+
+void lower_unpack(Emitter& e) {
+  Value* whole = e.read(1);
+  for (const auto& [i, part] : llvm::enumerate(e.elements(0))) {
+    if (part.kind == Operand::Kind::Sink) continue;
+    e.write(part, i == 0 ? whole : e.CreateLShr(whole, i * bits_of(part.type)));
+  }
+}
+
+void lower_cvta(Emitter& e) {
+  const Operand& source = e.operand(1);
+  ir::AddressSpace from = address_space_of(e.instruction().space);
+  ir::AddressSpace to = ir::Generic;
+  if (e.has(Modifier::To)) {
+    std::swap(from, to);
+  } else if (source.kind == Operand::Kind::Variable) {
+    from = space_of(e.pointer_to(*source.variable));
+  }
+  e.write(0, e.to_integer(e.CreateAddrSpaceCast(e.to_pointer(e.read(source), from), e.getPtrTy(to))));
+}
+
+void lower_isspacep(Emitter& e) {
+  e.write(0,
+          e.call(ir::Intrinsic::IsInSpace, {e.read(1), e.getInt32(address_space_of(e.instruction().space))}));
+}
+
+// A policy is only ever a hint, so any value serves.
+void lower_cache_policy(Emitter& e) { e.write(0, e.getInt64(0)); }
+
+// No destination is written before the last load: one may be the address register.
+void lower_ld(Emitter& e) {
+  llvm::SmallVector<Value*, 4> values;
+  for (const auto& [i, destination] : llvm::enumerate(e.elements(0))) {
+    Value* pointer = pointer_for(e, e.operand(1), i * element_bytes(e));
+    llvm::LoadInst* load = e.CreateAlignedLoad(e.natural_type(destination), pointer, alignment_of(e, i));
+    set_semantics(e, *load);
+    if (e.has(Modifier::Nc) || is_read_only(space_of(pointer))) {
+      load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(e.getContext(), {}));
+    }
+    values.push_back(load);
+  }
+  write_elements(e, values);
+}
+
+void lower_st(Emitter& e) {
+  for (const auto& [i, source] : llvm::enumerate(e.elements(1))) {
+    Value* pointer = writable_pointer(e, e.operand(0), i * element_bytes(e));
+    set_semantics(
+        e, *e.CreateAlignedStore(e.read_as(source, e.natural_type(source)), pointer, alignment_of(e, i)));
+  }
+}
+
+void lower_atom(Emitter& e) { e.write(0, update_atomically(e, 1)); }
+void lower_red(Emitter& e) { update_atomically(e, 0); }
+
+void lower_compare_and_swap(Emitter& e) {
+  e.write(0, compare_and_swap(e, writable_pointer(e, e.operand(1)), e.read(2), e.read(3)));
+}
+
+void lower_fence(Emitter& e) {
+  const bool is_membar = e.opcode() == "membar";
+  e.CreateFence(
+      ordering_of(e, is_membar ? AtomicOrdering::SequentiallyConsistent : AtomicOrdering::AcquireRelease),
+      scope_of(e));
+}
+
+}  // namespace anywarp::lower

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "compiler/ptx/body.h"
+
+namespace llvm {
+class Function;
+class GlobalVariable;
+class Module;
+}  // namespace llvm
+
+namespace anywarp::lower {
+
+// A function that the kernel reaches, or the kernel itself.
+//
+// A device function takes one pointer to local memory for each of its results and parameters, in that order.
+// It returns an i1 if it may exit: true tells the caller to return at once.
+struct Routine {
+  const ptx::Function& source;
+  ptx::Body body;
+  bool may_exit = false;
+  llvm::Function* function = nullptr;
+};
+
+// What the functions of one kernel share.
+struct Program {
+  const ptx::Module& source;
+  llvm::Module& module;
+  std::deque<Routine> routines;  // the kernel is first
+  std::unordered_map<const ptx::Function*, Routine*> routine_of;
+  std::unordered_map<const ptx::Variable*, llvm::GlobalVariable*> globals;
+  // All dynamic shared arrays start at the same address, so they are one global.
+  llvm::GlobalVariable* dynamic_shared = nullptr;
+};
+
+}  // namespace anywarp::lower

@@ -1,0 +1,59 @@
+#include "compiler/lower/emitter.h"
+
+namespace anywarp::lower {
+namespace {
+
+using ir::Intrinsic;
+
+constexpr uint32_t kLaneBits = 5;
+constexpr uint32_t kWarpsPerProcessor = 64;  // at compute capability 8.0
+
+// The fourth component, .w, is always zero.
+Value* component(Emitter& e, Intrinsic vector, uint32_t index) {
+  return index < 3 ? e.call(vector, e.getInt32(index)) : e.getInt32(0);
+}
+
+Value* lane_mask(Emitter& e, uint32_t mask_of_lane_0) {
+  return e.CreateShl(e.getInt32(mask_of_lane_0), lane_id(e));
+}
+
+Value* time_word(Emitter& e, unsigned shift) {
+  return e.CreateTrunc(e.CreateLShr(e.call(Intrinsic::Nanoseconds), shift), e.getInt32Ty());
+}
+
+}  // namespace
+
+Value* lane_id(Emitter& e) { return e.CreateAnd(e.call(Intrinsic::LinearThreadId), (1U << kLaneBits) - 1); }
+
+Value* read_special_register(Emitter& e, const Operand& operand) {
+  using enum ptx::SpecialRegister;
+  switch (operand.special) {
+    case ThreadId: return component(e, Intrinsic::ThreadId, operand.index);
+    case BlockSize: return component(e, Intrinsic::BlockSize, operand.index);
+    case BlockId: return component(e, Intrinsic::BlockId, operand.index);
+    case GridSize: return component(e, Intrinsic::GridSize, operand.index);
+    case LaneId: return lane_id(e);
+    case WarpId: return e.CreateLShr(e.call(Intrinsic::LinearThreadId), kLaneBits);
+    case WarpIdCount: return e.getInt32(kWarpsPerProcessor);
+    case ProcessorId: return e.call(Intrinsic::ProcessorId);
+    case ProcessorCount: return e.call(Intrinsic::ProcessorCount);
+    case LaneMaskEq: return lane_mask(e, 1);
+    case LaneMaskGe: return lane_mask(e, ~0U);
+    case LaneMaskGt: return lane_mask(e, ~1U);
+    case LaneMaskLt: return e.CreateNot(lane_mask(e, ~0U));
+    case LaneMaskLe: return e.CreateNot(lane_mask(e, ~1U));
+    // The clock runs at 1 GHz.
+    case Clock64:
+    case Timer: return e.call(Intrinsic::Nanoseconds);
+    case Clock:
+    case TimerLow: return time_word(e, 0);
+    case ClockHigh:
+    case TimerHigh: return time_word(e, 32);
+    case DynamicSharedBytes: return e.call(Intrinsic::DynamicSharedBytes);
+    // The driver defines these, and ours passes nothing in them.
+    case Environment: return e.getInt32(0);
+    default: e.reject(ErrorKind::Unsupported, fmt::format("{} is not supported", name_of(operand.special)));
+  }
+}
+
+}  // namespace anywarp::lower
