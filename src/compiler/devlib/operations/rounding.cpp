@@ -44,7 +44,7 @@ HELPER Sum two_sum(double a, double b) {
 // Rounding down makes an exact zero negative unless both terms are +0: the mirror image of the other modes.
 HELPER double signed_zero_for(RoundingMode mode, double sum, double a, double b) {
   const double zero = from_bits((bits_of(a) | bits_of(b)) & bits_of(-0.0));
-  return select((mode == RoundingMode::Down) & (sum == 0), zero, sum);
+  return select(mode == RoundingMode::Down && sum == 0, zero, sum);
 }
 
 HELPER float add_and_narrow(double a, double b, RoundingMode mode) {
@@ -66,7 +66,7 @@ HELPER Scaled split(double x) {
   const u64 bits = bits_of(x * select(tiny, 0x1p64, 1.0));
   const double fraction = from_bits((bits & ~kExponentField) | bits_of(1.0));
   const s64 exponent = static_cast<s64>((bits & kExponentField) >> 52) - select<s64>(tiny, 1023 + 64, 1023);
-  return {select(is_finite(x) & (x != 0), fraction, x), exponent};
+  return {select(is_finite(x) && x != 0, fraction, x), exponent};
 }
 
 // x / 2^unit. Beyond 2^300 either way, only its being huge or tiny matters.
@@ -156,7 +156,7 @@ OPERATION double aw_lib_fma_f64(double a, double b, double c, RoundingMode mode)
   const s64 unit = x.exponent + y.exponent;
   const double nearest = fma(a, b, c);
   const double residual = sign_of_sum(x.fraction, y.fraction, in_units(c, unit), -in_units(nearest, unit));
-  const bool overflowed = is_finite(a) & is_finite(b) & is_finite(c) & !is_finite(nearest);
+  const bool overflowed = is_finite(a) && is_finite(b) && is_finite(c) && !is_finite(nearest);
   const double error = select(overflowed, -nearest, residual);
   const double exact = signed_zero_for(mode, nearest, x.fraction * y.fraction, c);
   return correct(select(error == 0, exact, nearest), error, mode);
