@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// Random PTX kernels whose results PTX defines fully, so that every correct execution gives the same bytes.
+//
+// A kernel is `fuzz(out, in, a, b, c, zero)`. Each comment line "// launch: GRID BLOCK a b c" in its text
+// asks for one launch, so a .ptx file is a whole test.
+namespace anywarp::fuzz {
+
+inline constexpr unsigned kMaxThreads = 2048;
+inline constexpr unsigned kInputBytes = 1 << 16;
+// `out` is a row of regions. Each has four words for every thread.
+inline constexpr unsigned kRegionBytes = 16 * kMaxThreads;
+inline constexpr unsigned kRegions = 12;
+inline constexpr const char* kLaunchComment = "// launch: ";
+
+struct Kernel {
+  struct Range {
+    size_t begin;
+    size_t end;
+  };
+
+  std::vector<std::string> lines;
+  // The kernel stays valid without any of these. One that contains others comes before them.
+  std::vector<Range> statements;
+
+  std::string text() const;
+};
+
+Kernel generate_kernel(uint64_t seed);
+
+}  // namespace anywarp::fuzz

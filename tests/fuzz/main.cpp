@@ -1,0 +1,113 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "execute.h"
+#include "shrink.h"
+#include "support/error.h"
+#include "support/files.h"
+
+namespace anywarp::fuzz {
+namespace {
+
+struct Sweep {
+  uint64_t first = 0;
+  uint64_t end = 0;
+  std::filesystem::path folder = "fuzz-failures";
+  bool resume = false;
+};
+
+// The seed to start from, and the failures before it.
+struct Progress {
+  uint64_t next;
+  uint64_t failures;
+};
+
+bool check_seed(uint64_t seed, const std::filesystem::path& folder) {
+  const std::string ptx = generate_kernel(seed).text();
+  const Comparison comparison = compare_modes(ptx);
+  if (comparison.verdict == Verdict::Same) return true;
+  const std::filesystem::path kept = folder / fmt::format("seed-{}.ptx", seed);
+  write_file(kept, ptx);
+  fmt::print("{}: {}\n", kept.string(), comparison.details);
+  std::fflush(stdout);
+  return false;
+}
+
+bool run_sweep(const Sweep& sweep) {
+  if (sweep.first >= sweep.end) fail(ErrorKind::InvalidInput, "the range of seeds is empty");
+  std::filesystem::create_directories(sweep.folder);
+  const std::filesystem::path record = sweep.folder / fmt::format("progress-{}-{}", sweep.first, sweep.end);
+  Progress progress = {sweep.first, 0};
+  if (Progress saved{}; sweep.resume && std::ifstream(record) >> saved.next >> saved.failures)
+    progress = saved;
+  while (progress.next < sweep.end) {
+    progress.failures += check_seed(progress.next++, sweep.folder) ? 0 : 1;
+    write_file(record, fmt::format("{} {}\n", progress.next, progress.failures));
+  }
+  fmt::print("{} of {} kernels failed\n", progress.failures, sweep.end - sweep.first);
+  return progress.failures == 0;
+}
+
+void print_shrunk(uint64_t seed) {
+  Kernel kernel = generate_kernel(seed);
+  const Verdict verdict = compare_modes(kernel.text()).verdict;
+  if (verdict == Verdict::Same) fail(ErrorKind::InvalidInput, "seed {} does not fail", seed);
+  const auto still_fails = [&](const std::string& ptx) { return compare_modes(ptx).verdict == verdict; };
+  fmt::print("{}", shrink(std::move(kernel), still_fails).text());
+}
+
+bool compare_file(const std::string& path) {
+  const Comparison comparison = compare_modes(read_file(path));
+  fmt::print("{}\n", comparison.details);
+  return comparison.verdict == Verdict::Same;
+}
+
+void write_results_of(const std::string& path) {
+  const std::string bytes = run_kernel(read_file(path));
+  std::fwrite(bytes.data(), 1, bytes.size(), stdout);
+}
+
+int run_command(int argc, char** argv) {
+  CLI::App app("Compares thread mode with vector mode on random kernels.");
+  app.require_subcommand(1);
+  Sweep sweep;
+  uint64_t seed = 0;
+  std::string path;
+  bool passed = true;
+  const auto command = [&](const char* name, const char* description, std::function<void()> action) {
+    return app.add_subcommand(name, description)->callback(std::move(action));
+  };
+
+  CLI::App* sweep_command = command("sweep", "Check a range of seeds", [&] { passed = run_sweep(sweep); });
+  sweep_command->add_option("first", sweep.first, "The first seed")->required();
+  sweep_command->add_option("end", sweep.end, "The seed after the last")->required();
+  sweep_command->add_option("--keep", sweep.folder, "Folder for failing kernels and the sweep's progress");
+  sweep_command->add_flag("--resume", sweep.resume, "Go on where a sweep of the same range stopped");
+  command("print", "Print a seed's kernel", [&] { fmt::print("{}", generate_kernel(seed).text()); })
+      ->add_option("seed", seed)
+      ->required();
+  command("shrink", "Print a small kernel that fails as a seed's does", [&] { print_shrunk(seed); })
+      ->add_option("seed", seed)
+      ->required();
+  command("compare", "Run a kernel in both modes", [&] { passed = compare_file(path); })
+      ->add_option("file", path)
+      ->required();
+  command("run", "Run a kernel as ANYWARP_DEBUG says, and write its raw results",
+          [&] { write_results_of(path); })
+      ->add_option("file", path)
+      ->required();
+  CLI11_PARSE(app, argc, argv);
+  return passed ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace anywarp::fuzz
+
+int main(int argc, char** argv) {
+  try {
+    return anywarp::fuzz::run_command(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "anywarp-fuzz: %s\n", error.what());
+    return 2;
+  }
+}
