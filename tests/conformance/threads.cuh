@@ -1,6 +1,7 @@
 #pragma once
 
-// Code that runs as a kernel and, one thread after another, on the host, which then gives the expected values.
+// Code that runs as a kernel and, one thread after another, on the host, which then gives the expected
+// values.
 
 #include "harness.h"
 
@@ -56,8 +57,8 @@ void run_on_host(Shape shape, Args... args) {
   for (size_t i = 0; i < shape.threads(); ++i) body(shape.thread(i), args...);
 }
 
-// Checks that body(thread, out, in, args...) leaves the same `out` on the device as on the host, including the
-// values that it does not write.
+// Checks that body(thread, out, in, args...) leaves the same `out` on the device as on the host, including
+// the values that it does not write.
 template <auto body, typename Out, typename In, typename... Args>
 void expect_as_on_host(Shape shape, std::vector<Out> out, const std::vector<In>& in, Args... args) {
   const Buffer<Out> device_out(out);

@@ -46,8 +46,9 @@ TEST_CASE(in_a_loop_with_any_block_shape) {
     const Buffer<unsigned> data(values);
     mirror_rounds<<<shape.grid, shape.block>>>(data, 0);
     const size_t n = shape.block_threads();
-    expect_equal(shape.label(), data.read(),
-                 after_rounds(shape, values, [&](size_t i) { return i / n; }, [&](unsigned t) { return n - 1 - t; }));
+    expect_equal(
+        shape.label(), data.read(),
+        after_rounds(shape, values, [&](size_t i) { return i / n; }, [&](unsigned t) { return n - 1 - t; }));
   }
 }
 
@@ -121,9 +122,10 @@ static void check_exits(void (*kernel)(unsigned*, const unsigned*), unsigned exi
   for (size_t i = 0; i < 450; ++i) rounds[i] = counts[i - i % 150 % exit_together];
   const Buffer<unsigned> data(values), device_rounds(rounds);
   kernel<<<shape.grid, shape.block>>>(data, device_rounds);
-  expect_equal(Text("groups of %u", exit_together), data.read(),
-               after_rounds(shape, values, [&](size_t i) { return rounds[i]; },
-                            [](unsigned t) { return (t + 37) % 150; }));
+  expect_equal(
+      Text("groups of %u", exit_together), data.read(),
+      after_rounds(
+          shape, values, [&](size_t i) { return rounds[i]; }, [](unsigned t) { return (t + 37) % 150; }));
 }
 
 TEST_CASE(threads_return_in_different_iterations) {
@@ -213,7 +215,8 @@ done:
 
 TEST_CASE(in_nested_loops_with_break_and_continue) {
   const Shape shape = {12, 128};
-  const std::vector<unsigned> values = noise(shape.threads()), commands = Random(4).values<unsigned>(12 * 16, 0, 9);
+  const std::vector<unsigned> values = noise(shape.threads()),
+                              commands = Random(4).values<unsigned>(12 * 16, 0, 9);
   const Buffer<unsigned> data(values), device_commands(commands);
   follow_commands<<<shape.grid, shape.block>>>(data, device_commands);
   const auto rounds = [&](size_t i) {
@@ -280,7 +283,8 @@ __global__ void reverse_rows(unsigned* out, const unsigned* in, unsigned rows, u
   for (unsigned row = blockIdx.x; row < rows; row += gridDim.x) {
     for (unsigned i = threadIdx.x; i < columns; i += blockDim.x) row_tile[i] = in[row * columns + i];
     __syncthreads();
-    for (unsigned i = threadIdx.x; i < columns; i += blockDim.x) out[row * columns + i] = row_tile[columns - 1 - i];
+    for (unsigned i = threadIdx.x; i < columns; i += blockDim.x)
+      out[row * columns + i] = row_tile[columns - 1 - i];
     __syncthreads();
   }
 }

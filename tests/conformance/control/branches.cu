@@ -225,7 +225,7 @@ TEST_CASE(counters_that_advance_in_only_some_lanes) { check<advance_unevenly>();
 
 ON_BOTH void rotate_variables(Thread t, unsigned* out, const unsigned* in) {
   unsigned a = 1, b = t.x(), c = in[t.x()];
-  for (unsigned k = t.lane() == 19 ? 1000 : in[t.x()] % 5; k > 0; --k) {
+  for (unsigned k = t.lane() == 19 ? 1000 : in [t.x()] % 5; k > 0; --k) {
     const unsigned first = a;
     a = b;
     b = c;

@@ -45,7 +45,9 @@ ON_BOTH void pass_scalars(Thread t, long long* out, const unsigned* in) {
   out[t.x()] = widen(v >> 3, narrow_sum(v, v >> 8, v >> 16, v & 1), -(1ll << 40));
 }
 
-TEST_CASE(narrow_and_wide_arguments) { expect_as_on_host<pass_scalars>({2, 75}, blank<long long>(150), noise(150)); }
+TEST_CASE(narrow_and_wide_arguments) {
+  expect_as_on_host<pass_scalars>({2, 75}, blank<long long>(150), noise(150));
+}
 
 CALLED bool find(const unsigned* values, unsigned count, unsigned remainder, unsigned* position) {
   for (unsigned k = 0; k < count; ++k) {

@@ -16,9 +16,9 @@ static void check_positions(Shape shape) {
 
 // More shapes than it is worth compiling a kernel for, and then the first ones again.
 TEST_CASE(one_kernel_with_many_block_shapes) {
-  const dim3 blocks[] = {{1},        {2},       {31},      {32},       {33},        {100},     {1023},
-                         {1024},     {1, 1024}, {1, 1, 64}, {2, 2, 2}, {16, 16},    {17, 3},   {3, 17},
-                         {8, 4, 32}, {5, 7, 9}, {48, 5},   {64, 2, 2}, {31, 1, 33}, {4, 1, 9}};
+  const dim3 blocks[] = {{1},        {2},       {31},       {32},       {33},        {100},    {1023},
+                         {1024},     {1, 1024}, {1, 1, 64}, {2, 2, 2},  {16, 16},    {17, 3},  {3, 17},
+                         {8, 4, 32}, {5, 7, 9}, {48, 5},    {64, 2, 2}, {31, 1, 33}, {4, 1, 9}};
   for (int pass = 0; pass < 2; ++pass) {
     for (const dim3 block : blocks) check_positions({{3, 2, 2}, block});
   }

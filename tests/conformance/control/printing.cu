@@ -21,7 +21,8 @@ std::vector<std::string> lines_from(FILE* stream, Action action) {
 
   std::vector<std::string> lines;
   rewind(file);
-  for (char line[1000]; fgets(line, sizeof line, file) != nullptr;) lines.emplace_back(line, strcspn(line, "\n"));
+  for (char line[1000]; fgets(line, sizeof line, file) != nullptr;)
+    lines.emplace_back(line, strcspn(line, "\n"));
   fclose(file);
   return lines;
 }
@@ -50,9 +51,10 @@ __global__ void print_formats(int number, long long wide, float real, const char
 
 TEST_CASE(formats) {
   const Buffer<char> text(std::vector<char>{'w', 'a', 'r', 'p', 0});
-  expect_lines(printed_by([&] { print_formats<<<1, 1>>>(-42, 0x123456789ab, 1.5f, text); }),
-               {"no arguments, 100%", "-42     7|ff   |00010 +3 -2 z", "a 1250999896491 -42 123456789ab 1099511627776",
-                "1.500000 1.50e+03 1e-10   -1.500 -42 0x1p-1", "literal, war,   warp|"});
+  expect_lines(
+      printed_by([&] { print_formats<<<1, 1>>>(-42, 0x123456789ab, 1.5f, text); }),
+      {"no arguments, 100%", "-42     7|ff   |00010 +3 -2 z", "a 1250999896491 -42 123456789ab 1099511627776",
+       "1.500000 1.50e+03 1e-10   -1.500 -42 0x1p-1", "literal, war,   warp|"});
 }
 
 __global__ void print_from_some_lanes() {
@@ -83,7 +85,8 @@ __global__ void print_in_turn() {
 }
 
 TEST_CASE(barriers_order_the_output) {
-  expect_lines(printed_by([] { print_in_turn<<<1, 70>>>(); }), {"thread 69", "thread 46", "thread 23", "thread 0"});
+  expect_lines(printed_by([] { print_in_turn<<<1, 70>>>(); }),
+               {"thread 69", "thread 46", "thread 23", "thread 0"});
 }
 
 __global__ void assert_not_chosen(unsigned* out, unsigned n, unsigned chosen) {
@@ -110,7 +113,8 @@ TEST_CASE(failed_assert_names_its_thread) {
   });
   EXPECT_EQ(status, cudaErrorAssert);
   EXPECT_EQ(cudaDeviceSynchronize(), cudaErrorAssert);
-  for (const char* part : {"printing.cu", "assert_not_chosen", "block: [1,0,0]", "thread: [37,0,0]", "i != chosen"}) {
+  for (const char* part :
+       {"printing.cu", "assert_not_chosen", "block: [1,0,0]", "thread: [37,0,0]", "i != chosen"}) {
     const auto has_part = [&](const std::string& line) { return line.find(part) != std::string::npos; };
     if (std::none_of(lines.begin(), lines.end(), has_part)) report("the message lacks '%s'", part);
   }

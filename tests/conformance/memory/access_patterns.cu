@@ -47,7 +47,8 @@ ON_BOTH void read_near_edges(Thread t, unsigned* out, const unsigned* in, int re
 
 TEST_CASE(clamped_mirrored_and_periodic) {
   for (const int reach : {0, 1, 15, 40, 299}) {
-    for (const int n : {1, 17, 250, 300}) expect_as_on_host<read_near_edges>(kLine, blank(300), noise(301), reach, n);
+    for (const int n : {1, 17, 250, 300})
+      expect_as_on_host<read_near_edges>(kLine, blank(300), noise(301), reach, n);
   }
 }
 
@@ -58,7 +59,8 @@ ON_BOTH void read_almost_a_run(Thread t, unsigned* out, const unsigned* in, unsi
 }
 
 TEST_CASE(a_run_with_one_exception) {
-  for (const unsigned odd_one : {5, 16, 31, 110}) expect_as_on_host<read_almost_a_run>(kLine, blank(300), noise(300), odd_one);
+  for (const unsigned odd_one : {5, 16, 31, 110})
+    expect_as_on_host<read_almost_a_run>(kLine, blank(300), noise(300), odd_one);
 }
 
 template <typename T>
@@ -143,7 +145,8 @@ ON_BOTH void interleave_between_blocks(Thread t, unsigned short* out, const unsi
 }
 
 TEST_CASE(blocks_write_alternate_elements) {
-  expect_as_on_host<interleave_between_blocks>({2, 64}, blank<unsigned short>(128 * 4000), noise(4000), 4000u);
+  expect_as_on_host<interleave_between_blocks>({2, 64}, blank<unsigned short>(128 * 4000), noise(4000),
+                                               4000u);
 }
 
 ON_BOTH void read_rows_and_columns(Thread t, unsigned* out, const unsigned* in, unsigned pitch) {
@@ -172,7 +175,8 @@ ON_BOTH void choose_between_patterns(Thread t, unsigned* out, const unsigned* in
 }
 
 TEST_CASE(patterns_that_meet_after_a_branch) {
-  for (const unsigned mode : {0, 1, 2}) expect_as_on_host<choose_between_patterns>(kLine, blank(300), noise(1000), mode);
+  for (const unsigned mode : {0, 1, 2})
+    expect_as_on_host<choose_between_patterns>(kLine, blank(300), noise(1000), mode);
 }
 
 ON_BOTH void store_to_one_address(Thread t, unsigned* out, const unsigned* in, unsigned chosen) {

@@ -5,16 +5,16 @@
 using Wide = unsigned long long;
 
 // Each operation has its device call and the host's arithmetic.
-#define OPERATION(Name, function, result)          \
-  struct Name {                                    \
-    template <typename T>                          \
-    __device__ static T apply(T* address, T v) {   \
-      return function(address, v);                 \
-    }                                              \
-    template <typename T>                          \
-    static T model([[maybe_unused]] T old, T v) {  \
-      return result;                               \
-    }                                              \
+#define OPERATION(Name, function, result)           \
+  struct Name {                                     \
+    template <typename T>                           \
+    __device__ static T apply(T* address, T v) {    \
+      return function(address, v);                  \
+    }                                               \
+    template <typename T>                           \
+    static T model([[maybe_unused]] T old, T v) {   \
+      return result;                                \
+    }                                               \
     static const char* name() { return #function; } \
   }
 
@@ -58,7 +58,8 @@ __global__ void apply_each(T* cells, T* olds, const T* operands, const int* targ
 
 // Whether the threads in `waiting` have an order in which each one saw what the one before it left.
 template <typename T>
-bool can_order(std::vector<unsigned> waiting, T value, T end, const T* olds, const T* operands, T (*model)(T, T)) {
+bool can_order(std::vector<unsigned> waiting, T value, T end, const T* olds, const T* operands,
+               T (*model)(T, T)) {
   if (waiting.empty()) return same(value, end);
   for (size_t k = 0; k < waiting.size(); ++k) {
     const unsigned t = waiting[k];
@@ -155,8 +156,13 @@ TEST_CASE(all_blocks_share_one_address) {
   Totals want = {};
   for (const unsigned value : values) {
     if (value % 4 == 0) continue;
-    want = {want.count + 3,          want.sum - value,       want.parity ^ 1,  std::max(want.largest, value),
-            (want.wrapped + 1) % 1000, want.real + value % 16, want.wide + value};
+    want = {want.count + 3,
+            want.sum - value,
+            want.parity ^ 1,
+            std::max(want.largest, value),
+            (want.wrapped + 1) % 1000,
+            want.real + value % 16,
+            want.wide + value};
   }
   EXPECT_EQ(totals.read()[0], want);
 }

@@ -50,7 +50,8 @@ void expect_at_page_edges(Shape shape, size_t count, Args... args) {
     const T* const source = in_page.place(in, at_end);
     run_on_device<body><<<shape.grid, shape.block>>>(out, source, args...);
     synchronize();
-    expect_equal(Text("%zu at the %s", count, at_end ? "end" : "start"), std::vector<T>(out, out + count), want);
+    expect_equal(Text("%zu at the %s", count, at_end ? "end" : "start"), std::vector<T>(out, out + count),
+                 want);
   }
 }
 
@@ -97,7 +98,9 @@ ON_BOTH void gather_bytes(Thread t, unsigned char* out, const unsigned char* in,
   if (t.x() < n) out[t.x()] = in[in[t.x()] % n] + in[n - 1 - in[t.x()] % 2];
 }
 
-TEST_CASE(gathered_bytes_at_page_edges) { expect_at_page_edges<gather_bytes, unsigned char>({2, 64}, 101, 101u); }
+TEST_CASE(gathered_bytes_at_page_edges) {
+  expect_at_page_edges<gather_bytes, unsigned char>({2, 64}, 101, 101u);
+}
 
 __global__ void follow_valid_pointers(unsigned* out, unsigned* const* pointers, const unsigned* valid) {
   const unsigned i = this_thread().x();
@@ -114,7 +117,8 @@ TEST_CASE(idle_lanes_hold_bad_pointers) {
   const Buffer<unsigned> data(values), device_valid(valid), out(200);
   const uintptr_t bad[] = {0, 3, 0xdead00000000beef, ~uintptr_t{0}};
   std::vector<unsigned*> pointers(200);
-  for (size_t i = 0; i < 200; ++i) pointers[i] = valid[i] ? data + i : reinterpret_cast<unsigned*>(bad[i % 4]);
+  for (size_t i = 0; i < 200; ++i)
+    pointers[i] = valid[i] ? data + i : reinterpret_cast<unsigned*>(bad[i % 4]);
   const Buffer<unsigned*> device_pointers(pointers);
   follow_valid_pointers<<<2, 100>>>(out, device_pointers, device_valid);
   expect_each("out", out.read(), [&](size_t i) { return valid[i] ? values[i] : unwritten<unsigned>(); });
@@ -153,7 +157,8 @@ ON_BOTH void divide_where_defined(Thread t, T* out, const T* in, T lowest) {
 
 template <typename T>
 void check_division(T low, T lowest) {
-  expect_as_on_host<divide_where_defined<T>>({2, 100}, blank<T>(400), Random(4).values<T>(200, low, 3), lowest);
+  expect_as_on_host<divide_where_defined<T>>({2, 100}, blank<T>(400), Random(4).values<T>(200, low, 3),
+                                             lowest);
 }
 
 TEST_CASE(idle_lanes_hold_bad_divisors) {

@@ -77,7 +77,8 @@ TEST_CASE(generic_pointers_into_every_space) {
     const unsigned host_primes[] = {2, 3, 5, 7, 11, 13, 17, 19};
     const unsigned before[] = {values[t], t + 1000, t + t % 4 * 100, host_primes[t % 8]};
     const unsigned choice = choices[t];
-    return uint4{before[choice], choice == 1 ? ~before[1] : before[1], choice == 2 ? ~before[2] : before[2], choice};
+    return uint4{before[choice], choice == 1 ? ~before[1] : before[1], choice == 2 ? ~before[2] : before[2],
+                 choice};
   });
   expect_each("global", global.read(), [&](size_t t) { return choices[t] == 0 ? ~values[t] : values[t]; });
 }
@@ -172,7 +173,9 @@ ON_BOTH void use_large_local_array(Thread t, unsigned* out, const unsigned* in, 
   out[t.in_grid()] = table[in[t.in_grid()] % size] + table[size - 1];
 }
 
-TEST_CASE(large_local_arrays) { expect_as_on_host<use_large_local_array>({2, 256}, blank(512), noise(512), 4096u); }
+TEST_CASE(large_local_arrays) {
+  expect_as_on_host<use_large_local_array>({2, 256}, blank(512), noise(512), 4096u);
+}
 
 struct Settings {
   char small;
@@ -194,7 +197,8 @@ ON_BOTH void use_parameters(Thread t, long long* out, const unsigned* in, char l
 TEST_CASE(structures_as_parameters) {
   Settings settings = {-3, {{'a', 1e9, {1, -2, 3}}, {'b', -4.5, {7, 8, -9}}}, {}, true};
   memcpy(settings.table, noise(300).data(), sizeof settings.table);
-  expect_as_on_host<use_parameters>({2, 200}, blank<long long>(400), noise(400, 2), 'x', settings, short{-700}, 8.0);
+  expect_as_on_host<use_parameters>({2, 200}, blank<long long>(400), noise(400, 2), 'x', settings,
+                                    short{-700}, 8.0);
 }
 
 // Every dynamic array starts at the same address, aligned for its type, and beside the static ones.

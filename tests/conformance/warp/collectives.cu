@@ -127,7 +127,8 @@ TEST_CASE(members_shrink_as_lanes_leave_a_loop) {
   });
 }
 
-// CUDA does not promise that a warp stays together, but NVIDIA's GPUs keep it so here and programs rely on it.
+// CUDA does not promise that a warp stays together, but NVIDIA's GPUs keep it so here and programs rely on
+// it.
 __global__ void read_active_masks(uint2* out, const unsigned* in) {
   const unsigned i = this_thread().in_grid();
   out[i].x = __activemask();
@@ -161,7 +162,8 @@ TEST_CASE(warp_aggregated_atomics) {
   std::vector<unsigned> values = noise(2000);
   const Buffer<unsigned> in(values), out(values.size()), count(1, 0);
   compact_with_one_atomic_a_warp<<<20, 100>>>(out, count, in);
-  values.erase(std::remove_if(values.begin(), values.end(), [](unsigned v) { return v % 3 != 0; }), values.end());
+  values.erase(std::remove_if(values.begin(), values.end(), [](unsigned v) { return v % 3 != 0; }),
+               values.end());
   EXPECT_EQ(count.read()[0], values.size());
   std::vector<unsigned> kept = out.read();
   kept.resize(values.size());

@@ -120,7 +120,8 @@ TEST_CASE(source_lane_is_the_only_one_set) {
   const Buffer<long long> in(values), out(96);
   for (const unsigned source : {0, 7, 16, 31}) {
     broadcast_from_only_writer<<<1, 96>>>(out, in, source);
-    expect_each(Text("source %u", source), out.read(), [&](size_t i) { return values[i / 32 * 32 + source] * 3; });
+    expect_each(Text("source %u", source), out.read(),
+                [&](size_t i) { return values[i / 32 * 32 + source] * 3; });
   }
 }
 
@@ -185,8 +186,9 @@ TEST_CASE(shuffled_values_as_indices) {
   const std::vector<unsigned> values = noise(128);
   const Buffer<unsigned> in(values), out(128);
   index_through_shuffle<<<1, 128>>>(out, in);
-  expect_each("out", out.read(),
-              [&](size_t i) { return mix(mix(values[i ^ 5], values[i / 32 * 32 + 3]), values[((i ^ 5) & ~3) + 1]); });
+  expect_each("out", out.read(), [&](size_t i) {
+    return mix(mix(values[i ^ 5], values[i / 32 * 32 + 3]), values[((i ^ 5) & ~3) + 1]);
+  });
 }
 
 __global__ void shuffle_with_predicate(unsigned* out, unsigned offset) {
