@@ -63,6 +63,8 @@ struct BlockContext {
   uint32_t block_size[3];
   uint32_t block_id[3];  // vector code advances block_id[0] as it goes
   uint32_t dynamic_shared_bytes;
+  uint32_t parameter_bytes;
+  uint32_t constant_bytes;
   uint32_t worker_index;
   uint32_t worker_count;
 };

@@ -1,0 +1,23 @@
+#include "compiler/driver/compile_kernel.h"
+
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/lower/lower_kernel.h"
+#include "compiler/passes/pass_runner.h"
+#include "compiler/passes/prepare_kernel.h"
+#include "compiler/target/cpu/compile_for_cpu.h"
+#include "support/debug_options.h"
+
+namespace anywarp {
+
+CompiledKernel compile_kernel(const CompileRequest& request, const cpu::CpuModel& model) {
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(!debug_options().dump_ir);
+  std::unique_ptr<llvm::Module> module;
+  run_timed("lower_kernel", [&] { module = lower_kernel(context, request.ptx, request.options.kernel); });
+  prepare_kernel(*module);
+  return cpu::compile_for_cpu(std::move(module), request.options, model);
+}
+
+}  // namespace anywarp

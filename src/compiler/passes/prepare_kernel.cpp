@@ -1,0 +1,36 @@
+#include "compiler/passes/prepare_kernel.h"
+
+#include <llvm/IR/Module.h>
+
+#include "compiler/devlib/link_device_library.h"
+#include "compiler/ir/thread_ir.h"
+#include "compiler/passes/contract_multiply_adds.h"
+#include "compiler/passes/inline_functions.h"
+#include "compiler/passes/pass_runner.h"
+
+namespace anywarp {
+namespace {
+
+// Address 0 is an ordinary one in the small spaces, and elsewhere an access to it must stay, to fault.
+void allow_address_zero(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) function.addFnAttr(llvm::Attribute::NullPointerIsValid);
+  }
+}
+
+}  // namespace
+
+void prepare_kernel(llvm::Module& module) {
+  PassRunner passes(module);
+  passes.run("verify_thread_ir", [&] { ir::verify_thread_ir(module); });
+  passes.run("link_device_library", [&] {
+    link_device_library(module);
+    allow_address_zero(module);
+  });
+  passes.run("mark_functions_to_inline", [&] { mark_functions_to_inline(module); });
+  passes.run_llvm("inline_functions", "always-inline,globaldce,function(sroa<modify-cfg>,instsimplify,adce)");
+  // Before anything that depends on the mode or the block shape, which could expose other pairs to fuse.
+  passes.run("contract_multiply_adds", [&] { contract_multiply_adds(module); });
+}
+
+}  // namespace anywarp

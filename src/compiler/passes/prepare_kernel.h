@@ -1,0 +1,13 @@
+#pragma once
+
+namespace llvm {
+class Module;
+}
+
+namespace anywarp {
+
+// The passes that every target starts with. The result is still per-thread IR, with library operations
+// defined, calls inlined where they can be, and the rounding of every float operation settled.
+void prepare_kernel(llvm::Module& module);
+
+}  // namespace anywarp

@@ -1,0 +1,54 @@
+#include "compiler/target/cpu/compile_for_cpu.h"
+
+#include <llvm/IR/Module.h>
+
+#include "compiler/ir/thread_ir.h"
+#include "compiler/passes/pass_runner.h"
+#include "compiler/target/cpu/machine.h"
+#include "compiler/target/cpu/memory_layout.h"
+#include "compiler/target/cpu/thread_mode.h"
+#include "compiler/target/cpu/vector/vector_mode.h"
+#include "contract/cpu_abi.h"
+
+namespace anywarp::cpu {
+namespace {
+
+// Functions keep their names for debuggers and profilers, with a suffix that sets them apart from libc's.
+void export_entry(llvm::Module& module) {
+  llvm::Function& kernel = ir::kernel_of(module);
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) function.setName(function.getName() + ".cpu");
+  }
+  llvm::GlobalAlias::create(cpu_abi::kEntrySymbol, &kernel);
+}
+
+}  // namespace
+
+CompiledKernel compile_for_cpu(std::unique_ptr<llvm::Module> module, const CompileOptions& options,
+                               const CpuModel& model) {
+  CompiledKernel kernel;
+  KernelMetadata& metadata = kernel.metadata;
+  PassRunner(*module).run("lay_out_memory", [&] { lay_out_memory(*module, metadata); });
+  if (options.describe_only) return kernel;
+
+  const Machine machine(model);
+  std::unique_ptr<llvm::Module> vectorised;
+  if (options.mode == ModeRequest::Threads) {
+    metadata.mode_reason = "it was asked for";
+  } else {
+    vectorised = build_vector_mode(*module, options, machine, metadata);
+  }
+  if (vectorised != nullptr) {
+    module = std::move(vectorised);
+  } else if (options.mode == ModeRequest::Vector) {
+    fail(ErrorKind::Unsupported, "vector mode was asked for, but {}", metadata.mode_reason);
+  } else {
+    build_thread_mode(*module, options, machine, metadata);
+  }
+  export_entry(*module);
+  verify_module(*module, "the last pass");
+  kernel.code = machine.build_shared_object(*module);
+  return kernel;
+}
+
+}  // namespace anywarp::cpu

@@ -1,0 +1,139 @@
+#include "compiler/target/cpu/machine.h"
+
+#include <dlfcn.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/SubtargetFeature.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/passes/pass_runner.h"
+#include "support/debug_options.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/prefix.h"
+#include "support/process.h"
+
+namespace anywarp::cpu {
+namespace {
+
+void register_targets() {
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86Target();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86AsmPrinter();
+  LLVMInitializeAArch64TargetInfo();
+  LLVMInitializeAArch64Target();
+  LLVMInitializeAArch64TargetMC();
+  LLVMInitializeAArch64AsmPrinter();
+}
+
+SimdUnit simd_of(const llvm::TargetMachine& machine) {
+  if (!machine.getTargetTriple().isX86()) return {.lanes = 4, .registers = 32};
+  const llvm::MCSubtargetInfo& processor = *machine.getMCSubtargetInfo();
+  if (processor.checkFeatures("+avx512f,+avx512bw,+avx512vl")) {
+    return {.lanes = 16, .registers = 32, .has_mask_registers = true, .has_gather = true};
+  }
+  if (processor.checkFeatures("+avx2")) return {.lanes = 8, .registers = 16, .has_gather = true};
+  return {};
+}
+
+std::string generate(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType type) {
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  llvm::legacy::PassManager passes;
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, type)) {
+    fail(ErrorKind::Internal, "LLVM cannot generate code for {}", machine.getTargetTriple().str());
+  }
+  passes.run(module);
+  return std::string(bytes);
+}
+
+// Code calls these libraries for what the processor lacks. The copies that this process uses are certain to
+// exist, which development files are not.
+void add_system_libraries(std::vector<std::string>& command) {
+  for (const char* symbol : {"fma", "getpid", "__divti3"}) {
+    Dl_info found{};
+    const void* address = dlsym(RTLD_DEFAULT, symbol);
+    if (address != nullptr && dladdr(address, &found) != 0) command.emplace_back(found.dli_fname);
+  }
+}
+
+std::string link(const std::string& object, bool for_host) {
+  const MemoryFile input("object", object);
+  const MemoryFile output("library");
+  std::vector<std::string> command = {
+      llvm_tool("ld.lld"), "-shared", "--threads=1", "--eh-frame-hdr", "-z", "now", "-o", "-",
+      "/proc/self/fd/0"};
+  if (for_host) {
+    command.insert(command.end(), {"--no-undefined", "--as-needed"});
+    add_system_libraries(command);
+  }
+  const MemoryFile errors("errors");
+  const ProcessStatus status = run_process(
+      command, {.input = input.descriptor(), .output = output.descriptor(), .error = errors.descriptor()});
+  std::string library = output.read();
+  if (status.exit_code != 0 || library.empty()) {
+    fail(ErrorKind::Internal, "the linker failed: {}", errors.read());
+  }
+  return library;
+}
+
+}  // namespace
+
+CpuModel host_model() {
+  llvm::SubtargetFeatures features;
+  for (const auto& [name, present] : llvm::sys::getHostCPUFeatures()) features.AddFeature(name, present);
+  return {llvm::sys::getProcessTriple(), llvm::sys::getHostCPUName().str(), features.getString()};
+}
+
+Machine::Machine(const CpuModel& model) {
+  register_targets();
+  const llvm::Triple triple(model.triple);
+  std::string error;
+  const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
+  if (target == nullptr) fail(ErrorKind::Unsupported, "the CPU device needs x86-64 or AArch64: {}", error);
+  llvm::TargetOptions options;
+  options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  machine_.reset(target->createTargetMachine(triple, model.name, model.features, options, llvm::Reloc::PIC_));
+  simd_ = simd_of(*machine_);
+}
+
+Machine::~Machine() = default;
+
+void Machine::adopt(llvm::Module& module) const {
+  module.setTargetTriple(machine_->getTargetTriple());
+  module.setDataLayout(machine_->createDataLayout());
+  llvm::SubtargetFeatures features(machine_->getTargetFeatureString());
+  // Where LLVM deems gathers slow, it spells a masked one out as a branch per lane, which is slower still.
+  if (simd_.has_gather) features.AddFeature("fast-gather");
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    function.addFnAttr("target-cpu", machine_->getTargetCPU());
+    function.addFnAttr("target-features", features.getString());
+    function.addFnAttr("prefer-vector-width", std::to_string(simd_.lanes * 32));
+    function.addFnAttr("probe-stack", "inline-asm");
+    function.addFnAttr(llvm::Attribute::NullPointerIsValid);
+    function.setUWTableKind(llvm::UWTableKind::Default);
+    function.setDoesNotThrow();
+  }
+}
+
+std::string Machine::build_shared_object(llvm::Module& module) const {
+  if (debug_options().dump_assembly) {
+    const std::string text =
+        generate(*machine_, *llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile);
+    fmt::print(stderr, "{}", text);
+  }
+  std::string bytes;
+  run_timed("generate_code", [&] { bytes = generate(*machine_, module, llvm::CodeGenFileType::ObjectFile); });
+  const bool for_host = machine_->getTargetTriple().getArch() == llvm::Triple(host_model().triple).getArch();
+  run_timed("link", [&] { bytes = link(bytes, for_host); });
+  return bytes;
+}
+
+}  // namespace anywarp::cpu
