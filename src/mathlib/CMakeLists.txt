@@ -30,5 +30,7 @@ function(anywarp_math_library name)
   add_dependencies(anywarp_toolchain anywarp_${name}_bitcode)
 endfunction()
 
-anywarp_math_library(math exact.cpp from_libclc.cpp)
+anywarp_math_library(math
+  bessel.cpp error_function.cpp exact.cpp exponential.cpp from_libclc.cpp gamma.cpp logarithm.cpp remainder.cpp
+  roots.cpp trigonometric.cpp)
 anywarp_math_library(fast_math fast.cpp)

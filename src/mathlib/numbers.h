@@ -1,10 +1,10 @@
 #pragma once
 
-// The vocabulary of the math library. Nothing here branches, and no multiply and add fuse unless through fma.
+// The vocabulary of the math library. Its code is vectorised across threads later, so the common functions use
+// selects and polynomials, not branches and tables. The polynomials are minimax fits over the stated ranges.
+// No multiply and add fuse unless through fused().
 
 #define ANYWARP_INLINE [[gnu::always_inline]] inline
-// For the path that few arguments take.
-#define ANYWARP_RARE [[gnu::noinline, gnu::cold]]
 
 namespace anywarp::math {
 
@@ -41,6 +41,9 @@ using Bits = Format<T>::Bits;
 
 constexpr float kInfinity = __builtin_inff();
 constexpr float kNan = __builtin_nanf("");
+
+template <typename T>
+constexpr bool kIsFloat = sizeof(T) == 4;
 
 ANYWARP_INLINE u32 to_bits(float x) { return __builtin_bit_cast(u32, x); }
 ANYWARP_INLINE u64 to_bits(double x) { return __builtin_bit_cast(u64, x); }
@@ -90,6 +93,10 @@ template <typename T>
 ANYWARP_INLINE T power_of_two(int exponent) {
   return from_bits(static_cast<Bits<T>>(exponent + Format<T>::kBias) << Format<T>::kFractionBits);
 }
+
+// Adding this rounds a small number to an integer, and leaves that integer in the sum's low bits.
+template <typename T>
+constexpr T kRounder = T(3) * static_cast<T>(Bits<T>(1) << (Format<T>::kFractionBits - 1));
 
 // c0 + c1 x + c2 x^2 + ...
 template <typename T, typename... Rest>
