@@ -59,6 +59,13 @@ __ANYWARP_DEVICE float frexp(float __x, int* __exponent) { return frexpf(__x, __
 __ANYWARP_DEVICE float modf(float __x, float* __whole) { return modff(__x, __whole); }
 __ANYWARP_DEVICE float remquo(float __x, float __y, int* __quotient) { return remquof(__x, __y, __quotient); }
 
+/* libstdc++ 12 uses what it deprecates, and clang would warn of that in every program that calls stable_sort. */
+#include <version>
+#if defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE == 12
+#undef _GLIBCXX17_DEPRECATED
+#define _GLIBCXX17_DEPRECATED
+#endif
+
 /* CUDA sources count on getting these headers. */
 #include <assert.h>
 #include <ctype.h>

@@ -23,6 +23,11 @@ namespace fs = std::filesystem;
 
 struct ToolFailed {};
 
+struct Attempt {
+  bool succeeded;
+  std::string diagnostics;
+};
+
 // For display only: commands never pass through a shell.
 std::string quote(const std::string& argument) {
   const bool plain = !argument.empty() && argument.find_first_of(" \t\n\"'\\$`&|;<>()[]{}*?!#~") == std::string::npos;
@@ -93,10 +98,9 @@ class Build {
 
   // Flags that make clang read repaired copies of the source and its headers; empty if none needs repair.
   Arguments repair_launches(const Input& source) {
-    const MemoryFile listing("headers");
-    execute(device_compile_command(options_) + Arguments{"-E", "-H", path_argument(source.path), "-o", "/dev/null"},
-            {.error = listing.descriptor()});
-    std::vector<fs::path> files = listed_headers(listing.read());
+    const Arguments list_headers = {"-E", "-H", path_argument(source.path), "-o", "/dev/null"};
+    std::vector<fs::path> files =
+        listed_headers(attempt_quietly(device_compile_command(options_) + list_headers).diagnostics);
     files.emplace_back(path_argument(source.path));
     Arguments flags;
     for (const fs::path& file : files) {
@@ -127,22 +131,32 @@ class Build {
     }
   }
 
+  Attempt attempt_quietly(const Arguments& command) const {
+    const MemoryFile diagnostics("diagnostics");
+    const bool succeeded = execute(command, {.error = diagnostics.descriptor()}).exit_code == 0;
+    return {succeeded, diagnostics.read()};
+  }
+
+  // Shared, constant and local addresses have 32 bits on every device, so short pointers save work later. But
+  // with them, LLVM 22's back end stops at a device function that indexes a struct passed by value.
+  Attempt attempt_device_pass(const Arguments& command) const {
+    const Attempt attempt = attempt_quietly(command + Arguments{"-fcuda-short-ptr"});
+    const bool back_end_stopped = attempt.diagnostics.find("error in backend") != std::string::npos;
+    return back_end_stopped ? attempt_quietly(command) : attempt;
+  }
+
   // Returns the flags that the host pass needs to read the same text.
   Arguments compile_ptx(const Input& source, const fs::path& ptx, const Arguments& extra_flags) {
     Arguments command = device_compile_command(options_) + extra_flags;
     command += {"-S", path_argument(source.path), "-o", path_argument(ptx)};
     if (isatty(STDERR_FILENO)) command += {"-fcolor-diagnostics"};
+    Attempt attempt = attempt_device_pass(command);
     // Few sources need repair, so only a failure pays for the search.
-    const MemoryFile diagnostics("diagnostics");
-    const bool compiled = execute(command, {.error = diagnostics.descriptor()}).exit_code == 0;
-    Arguments repairs = compiled ? Arguments() : repair_launches(source);
-    if (!repairs.empty()) {
-      run_tool(command + repairs);
-      return repairs;
-    }
-    fmt::print(stderr, "{}", diagnostics.read());
-    if (!compiled) throw ToolFailed();
-    return {};
+    Arguments repairs = attempt.succeeded ? Arguments() : repair_launches(source);
+    if (!repairs.empty()) attempt = attempt_device_pass(command + repairs);
+    fmt::print(stderr, "{}", attempt.diagnostics);
+    if (!attempt.succeeded) throw ToolFailed();
+    return repairs;
   }
 
   Arguments compile_fatbin(const Input& source, const fs::path& fatbin, const Arguments& extra_flags) {

@@ -145,9 +145,7 @@ std::string path_argument(const fs::path& path) {
 Arguments device_compile_command(const Options& options) {
   Arguments command = cuda_command(options) + host_flags_for_device(options.host_flags);
   // The host pass reads the same text, and gives the warnings.
-  command += {"--cuda-device-only", "-w"};
-  // Shared, constant and local addresses have 32 bits on every device.
-  command += {"-fcuda-short-ptr"};
+  command += {"--cuda-device-only", "-w", "-fno-crash-diagnostics"};
   command += {"-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", choose_architecture(options.architectures))};
   return command + float_flags(options.floats) + device_optimisation_flags(options);
 }
