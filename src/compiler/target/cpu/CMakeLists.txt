@@ -7,6 +7,25 @@ add_library(anywarp_cpu_target STATIC
   machine.cpp
   memory_layout.cpp
   thread_mode.cpp
+  vector/access_runs.cpp
+  vector/canonicalise.cpp
   vector/control_flow.cpp
-  vector/vector_mode.cpp)
+  vector/cut_at_waits.cpp
+  vector/emit_access.cpp
+  vector/emit_group.cpp
+  vector/emit_guard.cpp
+  vector/emit_instructions.cpp
+  vector/group_layout.cpp
+  vector/hazards.cpp
+  vector/lane_addresses.cpp
+  vector/lane_builder.cpp
+  vector/lane_values.cpp
+  vector/patterned_access.cpp
+  vector/polling_loops.cpp
+  vector/schedule_groups.cpp
+  vector/shape_analysis.cpp
+  vector/shape_rules.cpp
+  vector/tuning.cpp
+  vector/vector_mode.cpp
+  vector/widen_instruction.cpp)
 target_link_libraries(anywarp_cpu_target PUBLIC anywarp_contract anywarp_ir PRIVATE anywarp_passes)

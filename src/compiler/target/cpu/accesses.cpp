@@ -46,6 +46,10 @@ void expose_addresses(llvm::Function& function) {
   }
 }
 
+bool is_exposed_pointer(llvm::Instruction& instruction) {
+  return instruction.hasOneUse() && pointer_operand(*instruction.user_back()) == &*instruction.use_begin();
+}
+
 llvm::Value* address_of(const llvm::Instruction& access) {
   return llvm::cast<llvm::IntToPtrInst>(access.getOperand(pointer_index(access)))->getOperand(0);
 }

@@ -16,6 +16,8 @@ bool is_private_to_worker(unsigned space);
 
 // Makes each access's pointer an inttoptr of its own, so that address_of works.
 void expose_addresses(llvm::Function& function);
+// Whether the instruction is one of those pointers.
+bool is_exposed_pointer(llvm::Instruction& instruction);
 // An i64 host address, or an i32 offset in the access's space.
 llvm::Value* address_of(const llvm::Instruction& access);
 

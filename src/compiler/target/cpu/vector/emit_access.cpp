@@ -1,0 +1,196 @@
+#include "compiler/target/cpu/vector/emit_access.h"
+
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "compiler/target/cpu/accesses.h"
+#include "compiler/target/cpu/atomics.h"
+#include "compiler/target/cpu/vector/patterned_access.h"
+#include "compiler/target/cpu/vector/widen_instruction.h"
+
+namespace anywarp::cpu {
+namespace {
+
+using llvm::AtomicRMWInst;
+using llvm::Instruction;
+using llvm::Value;
+using Values = LaneBuilder::Values;
+
+llvm::AtomicOrdering ordering_of(const Instruction& access) {
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&access);
+  return load != nullptr ? load->getOrdering() : llvm::cast<llvm::StoreInst>(access).getOrdering();
+}
+
+// Vector accesses cannot be marked volatile or atomic, so fences keep them in place. Their aligned elements
+// are indivisible on the processors that we support.
+void fence_for(LaneBuilder& builder, const Instruction& access) {
+  if (!access.isVolatile() && !access.isAtomic()) return;
+  const llvm::AtomicOrdering ordering = ordering_of(access);
+  const bool is_total = ordering == llvm::AtomicOrdering::SequentiallyConsistent;
+  builder.CreateFence(
+      is_total ? ordering : llvm::AtomicOrdering::AcquireRelease,
+      llvm::isStrongerThanMonotonic(ordering) ? llvm::SyncScope::System : llvm::SyncScope::SingleThread);
+}
+
+// The reduction that merges the lanes' operands into one with the same effect on memory.
+llvm::Intrinsic::ID merging_reduction(const Instruction& atomic) {
+  const auto* update = llvm::dyn_cast<AtomicRMWInst>(&atomic);
+  switch (update != nullptr ? update->getOperation() : AtomicRMWInst::BAD_BINOP) {
+    case AtomicRMWInst::Add:
+    case AtomicRMWInst::Sub: return llvm::Intrinsic::vector_reduce_add;
+    case AtomicRMWInst::And: return llvm::Intrinsic::vector_reduce_and;
+    case AtomicRMWInst::Or: return llvm::Intrinsic::vector_reduce_or;
+    case AtomicRMWInst::Xor: return llvm::Intrinsic::vector_reduce_xor;
+    case AtomicRMWInst::Max: return llvm::Intrinsic::vector_reduce_smax;
+    case AtomicRMWInst::Min: return llvm::Intrinsic::vector_reduce_smin;
+    case AtomicRMWInst::UMax: return llvm::Intrinsic::vector_reduce_umax;
+    case AtomicRMWInst::UMin: return llvm::Intrinsic::vector_reduce_umin;
+    default: return llvm::Intrinsic::not_intrinsic;
+  }
+}
+
+class OperandReaders {
+ public:
+  OperandReaders(LaneBuilder& builder, LaneValues& values, const Instruction& atomic) {
+    for (unsigned index = 1; index < atomic.getNumOperands(); ++index) {
+      readers_.emplace_back(builder, values, atomic.getOperand(index), index);
+    }
+  }
+
+  Values at(Value* lane) const {
+    Values operands;
+    for (const LaneReader& reader : readers_) operands.push_back(reader.at(lane));
+    return operands;
+  }
+
+ private:
+  llvm::SmallVector<LaneReader, 2> readers_;
+};
+
+}  // namespace
+
+Value* AccessEmitter::first_pointer(const Instruction& access, Value* root, int64_t displacement) {
+  return host_pointer(builder_, bases_.of(space_of(access)), values_.first(root), displacement);
+}
+
+void AccessEmitter::emit_run(const AccessRun& run) {
+  if (values_.shape(address_of(*run.members.front())).is_uniform()) {
+    emit_uniform(run);
+    return;
+  }
+  fence_for(builder_, *run.members.front());
+  emit_for_lanes(run);
+  fence_for(builder_, *run.members.front());
+}
+
+void AccessEmitter::emit_uniform(const AccessRun& run) {
+  Instruction& access = *run.members.front();
+  Value* pointer = first_pointer(access, run.root, run.displacements.front());
+  if (run.loads()) {
+    values_.define_first(&access, copy_instruction(builder_, access, pointer));
+    return;
+  }
+  Value* value = access.getOperand(0);
+  if (values_.shape(value).is_uniform()) {
+    copy_instruction(builder_, access, {values_.first(value), pointer});
+    return;
+  }
+  // The last lane wins, as it would if they took turns.
+  Value* idle_above =
+      builder_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, builder_.mask(), builder_.getTrue());
+  Value* lane = builder_.CreateSub(builder_.getInt32(builder_.lanes() - 1),
+                                   builder_.CreateZExt(idle_above, builder_.getInt32Ty()));
+  copy_instruction(builder_, access, {builder_.CreateExtractElement(values_.vector(value), lane), pointer});
+}
+
+void AccessEmitter::emit_for_lanes(const AccessRun& run) {
+  PatternedAccess pattern(builder_, run, values_.shape(run.root));
+  const auto by_pattern = [&]() -> Values {
+    Value* origin = first_pointer(*run.members.front(), run.root, 0);
+    if (run.loads()) return pattern.load(origin);
+    Values vectors;
+    for (const Instruction* store : run.members) vectors.push_back(values_.vector(store->getOperand(0)));
+    pattern.store(origin, vectors);
+    return {};
+  };
+  // Code that only a wrapping index reaches should be small rather than fast.
+  const bool is_rare = pattern.is_possible() && values_.shape(run.root).certainty == Certainty::Likely;
+  const auto by_lanes = [&] {
+    Values vectors;
+    for (const Instruction* member : run.members) {
+      if (run.loads()) {
+        vectors.push_back(gather(*member, is_rare));
+      } else {
+        scatter(*member);
+      }
+    }
+    return vectors;
+  };
+  const Values loaded =
+      pattern.is_possible() ? builder_.either(values_.holds(run.root), by_pattern, by_lanes) : by_lanes();
+  for (const auto [load, vector] : llvm::zip(run.members, loaded)) values_.define_vector(load, vector);
+}
+
+Value* AccessEmitter::gather(const Instruction& load, bool is_rare) {
+  LaneAddresses addresses(builder_, values_, bases_, load);
+  llvm::Type* type = load.getType();
+  const bool has_instruction = builder_.simd().has_gather && load.getDataLayout().getTypeStoreSize(type) >= 4;
+  if (is_rare || (builder_.is_masked() && !has_instruction)) {
+    return addresses.for_each(
+        [&](Value* /*lane*/, Value* pointer) { return builder_.CreateLoad(type, pointer); });
+  }
+  return builder_.CreateMaskedGather(
+      builder_.widen(type), addresses.all(), llvm::getLoadStoreAlignment(&load),
+      builder_.to_booleans(builder_.mask()), llvm::Constant::getNullValue(builder_.widen(type)));
+}
+
+void AccessEmitter::scatter(const Instruction& store) {
+  const LaneReader value(builder_, values_, store.getOperand(0), 1);
+  LaneAddresses(builder_, values_, bases_, store).for_each([&](Value* lane, Value* pointer) -> Value* {
+    builder_.CreateStore(value.at(lane), pointer);
+    return nullptr;
+  });
+}
+
+void AccessEmitter::emit_read_modify_write(Instruction& atomic) {
+  Value* old = nullptr;
+  if (values_.shape(address_of(atomic)).is_uniform() && builder_.lanes() > 1) {
+    old = update_one_address(atomic);
+  } else {
+    const OperandReaders operands(builder_, values_, atomic);
+    old = LaneAddresses(builder_, values_, bases_, atomic).for_each([&](Value* lane, Value* pointer) {
+      Value* seen = emit_atomic(builder_, atomic, pointer, operands.at(lane));
+      return atomic.use_empty() ? nullptr : seen;
+    });
+  }
+  if (atomic.use_empty()) return;
+  values_.define_vector(&atomic, atomic_result(builder_, atomic, old, values_.vector(atomic.getOperand(1))));
+}
+
+// The lanes take their turns in a register, and the outcome reaches memory in one step.
+Value* AccessEmitter::update_one_address(const Instruction& atomic) {
+  Value* pointer = first_pointer(atomic, address_of(atomic), 0);
+  llvm::Type* type = atomic.getOperand(1)->getType();
+  const llvm::Intrinsic::ID reduction = merging_reduction(atomic);
+  if (atomic.use_empty() && reduction != llvm::Intrinsic::not_intrinsic) {
+    Value* neutral = builder_.splat(llvm::getReductionIdentity(reduction, type, {}));
+    Value* operands = builder_.blend(builder_.mask(), values_.vector(atomic.getOperand(1)), neutral);
+    emit_atomic(builder_, atomic, pointer, builder_.CreateUnaryIntrinsic(reduction, operands));
+    return nullptr;
+  }
+
+  const OperandReaders operands(builder_, values_, atomic);
+  llvm::AllocaInst* current = builder_.variable(type);
+  Value* seen = nullptr;
+  emit_update(builder_, atomic, pointer, [&](Value* in_memory) {
+    builder_.CreateStore(in_memory, current);
+    seen = builder_.for_each_lane([&](Value* lane) {
+      Value* old = builder_.read(current);
+      builder_.CreateStore(updated_value(builder_, atomic, old, operands.at(lane)), current);
+      return atomic.use_empty() ? nullptr : old;
+    });
+    return builder_.read(current);
+  });
+  return seen;
+}
+
+}  // namespace anywarp::cpu

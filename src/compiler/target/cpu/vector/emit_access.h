@@ -1,0 +1,31 @@
+#pragma once
+
+#include "compiler/target/cpu/vector/access_runs.h"
+#include "compiler/target/cpu/vector/lane_addresses.h"
+
+namespace anywarp::cpu {
+
+// Emits loads, stores and atomics for the running lanes. Idle lanes never fault or change memory.
+class AccessEmitter {
+ public:
+  // The builder must be at the group's start.
+  AccessEmitter(LaneBuilder& builder, LaneValues& values)
+      : builder_(builder), values_(values), bases_(builder) {}
+
+  void emit_run(const AccessRun& run);
+  void emit_read_modify_write(llvm::Instruction& atomic);
+
+ private:
+  llvm::Value* first_pointer(const llvm::Instruction& access, llvm::Value* root, int64_t displacement);
+  void emit_uniform(const AccessRun& run);
+  void emit_for_lanes(const AccessRun& run);
+  llvm::Value* gather(const llvm::Instruction& load, bool is_rare);
+  void scatter(const llvm::Instruction& store);
+  llvm::Value* update_one_address(const llvm::Instruction& atomic);
+
+  LaneBuilder& builder_;
+  LaneValues& values_;
+  SpaceBases bases_;
+};
+
+}  // namespace anywarp::cpu

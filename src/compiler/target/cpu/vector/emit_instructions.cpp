@@ -1,0 +1,140 @@
+#include "compiler/target/cpu/vector/emit_instructions.h"
+
+#include "compiler/target/cpu/accesses.h"
+#include "compiler/target/cpu/block_context.h"
+#include "compiler/target/cpu/vector/cut_at_waits.h"
+#include "compiler/target/cpu/vector/emit_guard.h"
+#include "compiler/target/cpu/vector/widen_instruction.h"
+
+namespace anywarp::cpu {
+
+using llvm::Value;
+
+void InstructionEmitter::emit_body(llvm::BasicBlock& block) {
+  const auto runs = find_access_runs(block, shapes_);
+  for (llvm::Instruction& instruction :
+       llvm::make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
+    builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
+    if (is_read_modify_write(instruction)) {
+      accesses_.emit_read_modify_write(instruction);
+    } else if (is_access(instruction)) {
+      if (runs.contains(&instruction)) accesses_.emit_run(runs.at(&instruction));
+    } else if (const std::optional<ir::Intrinsic> intrinsic = ir::called_intrinsic(instruction)) {
+      emit_intrinsic(llvm::cast<llvm::CallInst>(instruction), *intrinsic);
+    } else if (llvm::isa<llvm::FenceInst>(instruction)) {
+      copy_instruction(builder_, instruction, {});
+    } else if (!is_exposed_pointer(instruction)) {
+      emit_pure(instruction);
+    }
+  }
+  builder_.SetCurrentDebugLocation(block.getTerminator()->getDebugLoc());
+}
+
+// A guarded value gets both forms. Whichever has no use is removed later.
+void InstructionEmitter::emit_pure(llvm::Instruction& instruction) {
+  const LaneShape shape = shapes_.shape(&instruction);
+  if (shape.is_constant()) return;
+  const llvm::SmallVector<Value*, 4> inputs = inputs_of(instruction);
+  if (!shape.is_varying()) {
+    LaneBuilder::Values firsts;
+    for (Value* input : inputs) firsts.push_back(values_.first(input));
+    const bool is_same_for_all =
+        llvm::all_of(inputs, [&](Value* input) { return shapes_.shape(input).is_uniform(); });
+    values_.define_first(&instruction, is_same_for_all ? copy_instruction(builder_, instruction, firsts)
+                                                       : repeat_for_one_lane(builder_, instruction, firsts));
+  }
+  if (shape.is_guarded()) values_.define_holds(&instruction, emit_guard(builder_, values_, instruction));
+  if (shape.is_exact()) return;
+
+  LaneBuilder::Values widened;
+  for (const auto [index, input] : llvm::enumerate(inputs)) {
+    const bool is_scalar = keeps_scalar_input(instruction, index, shapes_.shape(input).is_uniform());
+    widened.push_back(is_scalar ? values_.first(input) : values_.vector(input));
+  }
+  values_.define_vector(&instruction, widen_instruction(builder_, instruction, widened));
+}
+
+Value* InstructionEmitter::lanes_where(Value* predicate) {
+  return builder_.CreateZExt(builder_.CreateAnd(values_.bits(predicate), builder_.mask()),
+                             builder_.getInt32Ty());
+}
+
+void InstructionEmitter::emit_intrinsic(llvm::CallInst& call, ir::Intrinsic intrinsic) {
+  switch (intrinsic) {
+    // A group's lanes are always in step, and polling loops yield by themselves.
+    case ir::Intrinsic::WarpSync:
+    case ir::Intrinsic::Yield: break;
+    case ir::Intrinsic::Barrier: emit_barrier(call, nullptr); break;
+    case ir::Intrinsic::BarrierCount: emit_barrier(call, call.getArgOperand(1)); break;
+    case ir::Intrinsic::Shuffle: emit_shuffle(call); break;
+    case ir::Intrinsic::ActiveMask: values_.define_first(&call, lanes_where(builder_.getTrue())); break;
+    case ir::Intrinsic::Ballot: {
+      Value* votes = lanes_where(call.getArgOperand(1));
+      Value* members = call.getArgOperand(0);
+      if (shapes_.shape(&call).is_uniform()) {
+        values_.define_first(&call, builder_.CreateAnd(votes, values_.first(members)));
+      } else {
+        values_.define_vector(&call, builder_.CreateAnd(builder_.splat(votes), values_.vector(members)));
+      }
+      break;
+    }
+    default: emit_service(call, intrinsic);
+  }
+}
+
+void InstructionEmitter::emit_barrier(llvm::CallInst& call, Value* predicate) {
+  Value* count = nullptr;
+  if (predicate != nullptr)
+    count = builder_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, lanes_where(predicate));
+  if (layout_.max_groups() > 1) count = wait_for_block(builder_, count);
+  if (predicate != nullptr) values_.define_first(&call, count);
+}
+
+void InstructionEmitter::emit_shuffle(llvm::CallInst& call) {
+  Value* value = call.getArgOperand(1);
+  Value* source = call.getArgOperand(2);
+  if (shapes_.shape(value).is_uniform()) {
+    values_.define_first(&call, values_.first(value));
+    return;
+  }
+  const unsigned last_lane = builder_.lanes() - 1;
+  const LaneShape sources = shapes_.shape(source);
+  // A source lane may be idle, and hold poison.
+  Value* vector = builder_.CreateFreeze(values_.vector(value));
+  if (sources.is_uniform()) {
+    values_.define_first(
+        &call, builder_.CreateExtractElement(vector, builder_.CreateAnd(values_.first(source), last_lane)));
+  } else if (sources.is_constant()) {
+    llvm::SmallVector<int, 32> order;
+    for (const int64_t offset : sources.offsets) {
+      order.push_back((sources.first.getConstant().getZExtValue() + offset) & last_lane);
+    }
+    values_.define_vector(&call, builder_.CreateShuffleVector(vector, order));
+  } else {
+    Value* indices = builder_.CreateAnd(builder_.CreateFreeze(values_.vector(source)), last_lane);
+    Value* pointers = builder_.CreateGEP(value->getType(), builder_.spill(vector, 0), indices);
+    values_.define_vector(&call, builder_.CreateMaskedGather(vector->getType(), pointers, llvm::Align(4)));
+  }
+}
+
+void InstructionEmitter::emit_service(llvm::CallInst& call, ir::Intrinsic intrinsic) {
+  Value* context = builder_.function().getArg(Context);
+  const bool has_result = !call.getType()->isVoidTy();
+  if (ir::info(intrinsic).variation == ir::Variation::Uniform) {
+    Value* result = call_service_for(builder_, context, intrinsic, nullptr, {});
+    if (has_result) values_.define_first(&call, result);
+    return;
+  }
+  llvm::SmallVector<LaneReader, 4> readers;
+  for (Value* input : call.args()) readers.emplace_back(builder_, values_, input, readers.size());
+  Value* results = builder_.for_each_lane([&](Value* lane) {
+    LaneBuilder::Values operands;
+    for (const LaneReader& reader : readers) operands.push_back(reader.at(lane));
+    Value* thread = layout_.linear_id(builder_, builder_.function().getArg(Group), lane);
+    Value* result = call_service_for(builder_, context, intrinsic, thread, operands);
+    return has_result ? result : nullptr;
+  });
+  if (has_result) values_.define_vector(&call, results);
+}
+
+}  // namespace anywarp::cpu

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "compiler/ir/intrinsics.h"
+#include "compiler/target/cpu/vector/emit_access.h"
+#include "compiler/target/cpu/vector/group_layout.h"
+
+namespace anywarp::cpu {
+
+// Emits what lies between a block's phis and its branch, for the builder's running lanes.
+class InstructionEmitter {
+ public:
+  // The builder must be at the group's start.
+  InstructionEmitter(LaneBuilder& builder, LaneValues& values, const ShapeAnalysis& shapes,
+                     const GroupLayout& layout)
+      : builder_(builder), values_(values), shapes_(shapes), layout_(layout), accesses_(builder, values) {}
+
+  void emit_body(llvm::BasicBlock& block);
+
+ private:
+  void emit_pure(llvm::Instruction& instruction);
+  void emit_intrinsic(llvm::CallInst& call, ir::Intrinsic intrinsic);
+  void emit_barrier(llvm::CallInst& call, llvm::Value* predicate);
+  void emit_shuffle(llvm::CallInst& call);
+  void emit_service(llvm::CallInst& call, ir::Intrinsic intrinsic);
+  llvm::Value* lanes_where(llvm::Value* predicate);
+
+  LaneBuilder& builder_;
+  LaneValues& values_;
+  const ShapeAnalysis& shapes_;
+  const GroupLayout& layout_;
+  AccessEmitter accesses_;
+};
+
+}  // namespace anywarp::cpu

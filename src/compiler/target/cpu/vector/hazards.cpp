@@ -1,0 +1,146 @@
+#include "compiler/target/cpu/vector/hazards.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/SetOperations.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+
+#include "compiler/ir/intrinsics.h"
+#include "compiler/ir/thread_ir.h"
+#include "compiler/target/cpu/accesses.h"
+#include "compiler/target/cpu/vector/group_layout.h"
+#include "compiler/target/cpu/vector/widen_instruction.h"
+
+namespace anywarp::cpu {
+namespace {
+
+using llvm::Instruction;
+using Predicate = llvm::function_ref<bool(const Instruction&)>;
+
+std::string describe(std::string_view what, const Instruction& instruction) {
+  const llvm::DILocation* location = instruction.getDebugLoc().get();
+  if (location == nullptr || location->getLine() == 0) return std::string(what);
+  return fmt::format("{} ({}:{})", what, std::string_view(location->getFilename()), location->getLine());
+}
+
+bool is_barrier(const Instruction& instruction) {
+  return ir::has_effect(instruction, ir::Effect::BlockCollective);
+}
+
+bool is_unaligned_barrier(const Instruction& instruction) {
+  return is_barrier(instruction) && llvm::cast<llvm::Constant>(instruction.getOperand(0))->isNullValue();
+}
+
+bool writes_shared_memory(const Instruction& instruction) {
+  return is_access(instruction) && instruction.mayWriteToMemory() && space_of(instruction) == ir::Shared;
+}
+
+class HazardSearch {
+ public:
+  explicit HazardSearch(const ControlFlow& flow) : flow_(flow) {
+    for (const llvm::BasicBlock* block : flow.order()) {
+      for (const Instruction& instruction : *block) {
+        if (is_barrier(instruction) || ir::has_effect(instruction, ir::Effect::WarpCollective) ||
+            writes_shared_memory(instruction)) {
+          candidates_.push_back(&instruction);
+        }
+      }
+    }
+  }
+
+  std::optional<std::string> after(const llvm::BasicBlock* branch) const {
+    for (const unsigned side : {0U, 1U}) {
+      const llvm::BasicBlock* one = branch->getTerminator()->getSuccessor(side);
+      const llvm::BasicBlock* other = branch->getTerminator()->getSuccessor(1 - side);
+      if (std::optional<std::string> hazard = between_sides(branch, one, other)) return hazard;
+    }
+    return on_leaving_loops(branch);
+  }
+
+ private:
+  const Instruction* find(const BlockSet& blocks, Predicate wanted) const {
+    const auto* found = llvm::find_if(candidates_, [&](const Instruction* candidate) {
+      return blocks.contains(candidate->getParent()) && wanted(*candidate);
+    });
+    return found != candidates_.end() ? *found : nullptr;
+  }
+
+  BlockSet ahead(const llvm::BasicBlock* branch, const llvm::BasicBlock* side) const {
+    if (flow_.is_back_edge(branch, side)) return {};
+    return flow_.reachable(side, flow_.meeting_point(branch), false);
+  }
+
+  std::optional<std::string> between_sides(const llvm::BasicBlock* branch, const llvm::BasicBlock* one,
+                                           const llvm::BasicBlock* other) const {
+    constexpr std::string_view kSplitBarrier = "threads of a warp can wait at different barriers";
+    const BlockSet others = ahead(branch, other);
+    const BlockSet only_one = llvm::set_difference(ahead(branch, one), others);
+    const Instruction* barrier = find(only_one, is_barrier);
+    if (barrier != nullptr && find(others, is_barrier) != nullptr) return describe(kSplitBarrier, *barrier);
+
+    // Without .aligned, the other lanes may even arrive after the place where both sides meet.
+    const BlockSet repeated = flow_.reachable(one, flow_.meeting_point(branch), true);
+    barrier = find(llvm::set_difference(repeated, others), is_unaligned_barrier);
+    if (barrier != nullptr && find(flow_.reachable(other, nullptr, true), is_barrier) != nullptr) {
+      return describe(kSplitBarrier, *barrier);
+    }
+
+    const BlockSet only_other = llvm::set_difference(others, ahead(branch, one));
+    for (const ir::Intrinsic kind :
+         {ir::Intrinsic::WarpSync, ir::Intrinsic::Shuffle, ir::Intrinsic::Ballot}) {
+      const auto is_kind = [&](const Instruction& call) { return ir::called_intrinsic(call) == kind; };
+      const Instruction* call = find(only_one, is_kind);
+      if (call != nullptr && find(only_other, is_kind) != nullptr) {
+        return describe("a warp operation can meet its counterpart in another branch", *call);
+      }
+    }
+    return std::nullopt;
+  }
+
+  // Lanes that leave a loop pause until the rest have, so what they write would miss the loop's next barrier.
+  std::optional<std::string> on_leaving_loops(const llvm::BasicBlock* branch) const {
+    const BlockSet region = flow_.region(branch);
+    for (const llvm::Loop* loop = flow_.loops().getLoopFor(branch);
+         loop != nullptr && region.contains(loop->getHeader()); loop = loop->getParentLoop()) {
+      const BlockSet inside(loop->block_begin(), loop->block_end());
+      const Instruction* write = find(llvm::set_difference(region, inside), writes_shared_memory);
+      if (write != nullptr && find(inside, is_barrier) != nullptr) {
+        return describe("threads can write shared memory after leaving others at a barrier", *write);
+      }
+    }
+    return std::nullopt;
+  }
+
+  const ControlFlow& flow_;
+  llvm::SmallVector<const Instruction*> candidates_;
+};
+
+bool is_supported(const Instruction& instruction) {
+  return llvm::isa<llvm::PHINode, llvm::BranchInst, llvm::ReturnInst, llvm::UnreachableInst, llvm::FenceInst>(
+             instruction) ||
+         is_access(instruction) || ir::called_intrinsic(instruction) || can_widen(instruction);
+}
+
+}  // namespace
+
+std::optional<std::string> find_hazard(const ControlFlow& flow, const ShapeAnalysis& shapes,
+                                       llvm::ArrayRef<const llvm::Loop*> polling_loops) {
+  const HazardSearch search(flow);
+  for (const llvm::BasicBlock* block : flow.order()) {
+    for (const Instruction& instruction : *block) {
+      if (!is_supported(instruction) && !is_lane_index(instruction)) {
+        return describe(fmt::format("a {} has no vector form", instruction.getOpcodeName()), instruction);
+      }
+    }
+    if (!shapes.is_divergent(block)) continue;
+    for (const llvm::Loop* loop : polling_loops) {
+      if (flow.region(block).contains(loop->getHeader())) {
+        return describe("threads of a warp can wait for each other in a loop",
+                        *loop->getHeader()->getTerminator());
+      }
+    }
+    if (std::optional<std::string> hazard = search.after(block)) return hazard;
+  }
+  return std::nullopt;
+}
+
+}  // namespace anywarp::cpu

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "compiler/target/cpu/vector/lane_values.h"
+
+namespace anywarp::cpu {
+
+// The host address of offset 0 in each space, read once at the group's start.
+class SpaceBases {
+ public:
+  explicit SpaceBases(LaneBuilder& builder);
+  // Null for a space whose addresses are host addresses.
+  llvm::Value* of(unsigned space) const { return bases_.lookup(space); }
+
+ private:
+  llvm::SmallDenseMap<unsigned, llvm::Value*, 8> bases_;
+};
+
+// A value for use inside LaneBuilder::for_each_lane. Construct it before the loop, with a slot of its own.
+class LaneReader {
+ public:
+  LaneReader(LaneBuilder& builder, LaneValues& values, llvm::Value* value, unsigned slot);
+  llvm::Value* at(llvm::Value* lane) const;
+
+ private:
+  LaneBuilder& builder_;
+  LaneValues& values_;
+  llvm::Value* value_;
+  llvm::Value* spilled_ = nullptr;
+};
+
+// The lanes' addresses in an access that follows no pattern, as a uniform pointer and scaled indices. Gathers
+// take that form, and 32-bit indices need half the work of 64-bit addresses.
+class LaneAddresses {
+ public:
+  LaneAddresses(LaneBuilder& builder, LaneValues& values, const SpaceBases& bases,
+                const llvm::Instruction& access);
+
+  // A vector of host pointers.
+  llvm::Value* all();
+  // Calls `body` with each running lane and its host pointer. It uses slot 0.
+  llvm::Value* for_each(llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> body);
+
+ private:
+  void peel_uniform_terms();
+  llvm::Value* pointers_for(llvm::Value* indices);
+
+  LaneBuilder& builder_;
+  LaneValues& values_;
+  llvm::Value* start_ = nullptr;
+  llvm::Value* index_ = nullptr;  // a value of the scalar kernel
+  uint64_t scale_ = 1;
+  bool is_unsigned_ = false;
+};
+
+}  // namespace anywarp::cpu

@@ -1,0 +1,137 @@
+#include "compiler/target/cpu/vector/lane_values.h"
+
+#include "compiler/target/cpu/vector/widen_instruction.h"
+
+namespace anywarp::cpu {
+namespace {
+
+using llvm::Value;
+
+bool is_boolean(const Value* value) { return value->getType()->isIntegerTy(1); }
+
+}  // namespace
+
+void LaneValues::begin_block(llvm::BasicBlock* skipped) { emissions_.emplace_back().skipped = skipped; }
+
+void LaneValues::end_block() { emissions_.back().end = builder_.GetInsertBlock(); }
+
+void LaneValues::finish() {
+  for (const Emission& emission : emissions_) {
+    for (const auto& [key, value] : emission.values) {
+      llvm::AllocaInst* variable = variables_.lookup(key);
+      if (variable == nullptr) continue;
+      llvm::IRBuilder<>(emission.end->getTerminator()).CreateStore(value, variable);
+      // No lane needs an older value, and saying so frees its register.
+      if (emission.skipped == nullptr) continue;
+      llvm::IRBuilder<>(emission.skipped->getTerminator())
+          .CreateStore(llvm::PoisonValue::get(value->getType()), variable);
+    }
+  }
+}
+
+void LaneValues::define(const Value* value, Form form, Value* result) {
+  emissions_.back().values[{value, form}] = result;
+}
+
+void LaneValues::define_vector(const Value* value, Value* vector) {
+  define(value, Vector, vector);
+  if (is_boolean(value)) define_bits(value, builder_.to_bits(vector));
+}
+
+Value* LaneValues::fetch(const Value* value, Form form, llvm::Type* type) {
+  if (Value* at_hand = emissions_.back().values.lookup({value, form})) return at_hand;
+  llvm::AllocaInst*& variable = variables_[{value, form}];
+  if (variable == nullptr) variable = builder_.variable(type);
+  return builder_.read(variable);
+}
+
+Value* LaneValues::first(Value* value) {
+  if (const auto* argument = llvm::dyn_cast<llvm::Argument>(value)) {
+    return builder_.function().getArg(argument->getArgNo());
+  }
+  if (!llvm::isa<llvm::Instruction>(value)) return value;
+  if (const LaneShape known = shape(value); known.is_constant())
+    return builder_.getInt(known.first.getConstant());
+  return fetch(value, First, value->getType());
+}
+
+Value* LaneValues::holds(Value* value) {
+  return shape(value).is_exact() ? builder_.getTrue() : fetch(value, Holds, builder_.getInt1Ty());
+}
+
+llvm::Constant* LaneValues::offsets(const LaneShape& shape, llvm::Type* type) {
+  llvm::SmallVector<llvm::Constant*, 32> elements;
+  for (const int64_t offset : shape.offsets) elements.push_back(llvm::ConstantInt::getSigned(type, offset));
+  return llvm::ConstantVector::get(elements);
+}
+
+Value* LaneValues::vector(Value* value) {
+  if (const LaneShape known = shape(value); known.is_exact()) {
+    Value* splat = builder_.splat(first(value));
+    return known.is_uniform() ? splat : builder_.CreateAdd(splat, offsets(known, value->getType()));
+  }
+  if (is_boolean(value) && !emissions_.back().values.contains({value, Vector})) {
+    return builder_.to_booleans(bits(value));
+  }
+  return fetch(value, Vector, builder_.widen(value->getType()));
+}
+
+Value* LaneValues::bits(Value* value) {
+  const LaneShape known = shape(value);
+  if (known.is_uniform())
+    return builder_.CreateSExt(builder_.CreateFreeze(first(value)), builder_.mask_type());
+  return known.is_exact() ? builder_.to_bits(vector(value)) : fetch(value, Bits, builder_.mask_type());
+}
+
+Value* LaneValues::exact_lane(Value* value, Value* lane) {
+  const LaneShape known = shape(value);
+  if (known.is_uniform()) return first(value);
+  llvm::Type* type = value->getType();
+  Value* offset = known.stride() != 0 ? builder_.CreateMul(builder_.CreateZExtOrTrunc(lane, type),
+                                                           llvm::ConstantInt::getSigned(type, known.stride()))
+                                      : builder_.CreateExtractElement(offsets(known, type), lane);
+  return builder_.CreateAdd(first(value), offset);
+}
+
+Value* LaneValues::recompute(Value* value) {
+  Memo memo;
+  return recompute(value, nullptr, memo);
+}
+
+Value* LaneValues::recompute_lane(Value* value, Value* lane) {
+  Memo memo;
+  return recompute(value, lane, memo);
+}
+
+Value* LaneValues::recompute(Value* value, Value* lane, Memo& memo) {
+  if (!shape(value).is_guarded()) return lane != nullptr ? exact_lane(value, lane) : vector(value);
+  if (Value* known = memo.lookup(value)) return known;
+
+  // An unrolled loop's long chain of uniform steps is the same in every lane, so lane 0 already has its sum.
+  Value* root = value;
+  for (const auto* sum = llvm::dyn_cast<llvm::BinaryOperator>(root);
+       sum != nullptr && sum->getOpcode() == llvm::Instruction::Add;
+       sum = llvm::dyn_cast<llvm::BinaryOperator>(root)) {
+    const unsigned step = shape(sum->getOperand(0)).is_uniform() ? 0 : 1;
+    if (!shape(sum->getOperand(step)).is_uniform()) break;
+    root = sum->getOperand(1 - step);
+  }
+  Value* result = nullptr;
+  if (root != value) {
+    Value* steps = builder_.CreateSub(first(value), first(root));
+    result = builder_.CreateAdd(recompute(root, lane, memo), lane != nullptr ? steps : builder_.splat(steps));
+  } else {
+    const auto& instruction = *llvm::cast<llvm::Instruction>(value);
+    llvm::SmallVector<Value*, 4> inputs = inputs_of(instruction);
+    for (auto [index, input] : llvm::enumerate(inputs)) {
+      input = keeps_scalar_input(instruction, index, shape(input).is_uniform())
+                  ? first(input)
+                  : recompute(input, lane, memo);
+    }
+    result = lane != nullptr ? repeat_for_one_lane(builder_, instruction, inputs)
+                             : widen_instruction(builder_, instruction, inputs);
+  }
+  return memo[value] = result;
+}
+
+}  // namespace anywarp::cpu

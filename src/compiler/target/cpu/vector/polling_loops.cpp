@@ -1,0 +1,139 @@
+#include "compiler/target/cpu/vector/polling_loops.h"
+
+#include "compiler/ir/thread_ir.h"
+#include "compiler/target/cpu/accesses.h"
+
+namespace anywarp::cpu {
+namespace {
+
+using llvm::Instruction;
+using llvm::Value;
+
+bool sees_other_threads(const Instruction& instruction) {
+  return is_access(instruction) && !llvm::isa<llvm::StoreInst>(instruction) &&
+         (instruction.isVolatile() || instruction.isAtomic());
+}
+
+bool may_hold_variables(const Instruction& access) {
+  return space_of(access) == ir::Local || space_of(access) == ir::Generic;
+}
+
+const Value* without_bit_casts(const Value* value) {
+  while (const auto* cast = llvm::dyn_cast<llvm::BitCastInst>(value)) value = cast->getOperand(0);
+  return value;
+}
+
+class LoopCheck {
+ public:
+  LoopCheck(const ControlFlow& flow, const llvm::Loop& loop) : flow_(flow), loop_(loop) {
+    for (const llvm::BasicBlock* block : loop.blocks()) {
+      for (const Instruction& instruction : *block) {
+        if (is_access(instruction)) accesses_.push_back(&instruction);
+      }
+    }
+  }
+
+  bool polls() {
+    for (const Instruction* access : accesses_) {
+      if (sees_other_threads(*access) && !advances(address_of(*access)) && !is_retry(*access) &&
+          !is_counter(*access)) {
+        mark(access);
+      }
+    }
+    while (!work_.empty()) {
+      if (spread_from(*work_.pop_back_val())) return true;
+    }
+    return false;
+  }
+
+ private:
+  // Whether the address depends on what the loop carries from one iteration to the next.
+  bool advances(const Value* address) const {
+    llvm::SmallPtrSet<const Value*, 16> seen;
+    llvm::SmallVector<const Value*> work = {address};
+    while (!work.empty()) {
+      const auto* instruction = llvm::dyn_cast<Instruction>(work.pop_back_val());
+      if (instruction == nullptr || !loop_.contains(instruction) || !seen.insert(instruction).second)
+        continue;
+      if (llvm::isa<llvm::PHINode>(instruction) && instruction->getParent() == loop_.getHeader()) return true;
+      llvm::append_range(work, instruction->operand_values());
+    }
+    return false;
+  }
+
+  // A swap that expects what was last seen there fails only when another thread has succeeded.
+  bool is_retry(const Instruction& access) const {
+    const auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&access);
+    if (swap == nullptr) return false;
+    const Value* expected = without_bit_casts(swap->getCompareOperand());
+    if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(expected)) {
+      return loop_.contains(load) && address_of(*load) == address_of(access);
+    }
+    const auto* phi = llvm::dyn_cast<llvm::PHINode>(expected);
+    if (phi == nullptr || phi->getParent() != loop_.getHeader()) return false;
+    const auto* seen = llvm::dyn_cast<llvm::ExtractValueInst>(
+        without_bit_casts(phi->getIncomingValueForBlock(loop_.getLoopLatch())));
+    return seen != nullptr && seen->getAggregateOperand() == swap;
+  }
+
+  // A semaphore also counts, but undoes its step when it fails.
+  bool is_counter(const Instruction& access) const {
+    const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&access);
+    if (update == nullptr) return false;
+    const llvm::AtomicRMWInst::BinOp operation = update->getOperation();
+    const auto* step = llvm::dyn_cast<llvm::Constant>(update->getValOperand());
+    const bool counts = operation == llvm::AtomicRMWInst::Add || operation == llvm::AtomicRMWInst::Sub ||
+                        operation == llvm::AtomicRMWInst::UIncWrap;
+    const auto shares_address = [&](const Instruction* other) {
+      return other != &access && address_of(*other) == address_of(access);
+    };
+    return counts && (step == nullptr || !step->isNullValue()) && llvm::none_of(accesses_, shares_address);
+  }
+
+  void mark(const Instruction* instruction) {
+    if (loop_.contains(instruction) && marked_.insert(instruction).second) work_.push_back(instruction);
+  }
+
+  // Unoptimised code keeps its variables in local memory.
+  void mark_variable_loads() {
+    for (const Instruction* access : accesses_) {
+      if (llvm::isa<llvm::LoadInst>(access) && may_hold_variables(*access)) mark(access);
+    }
+  }
+
+  // Marks what depends on `instruction`, and returns whether leaving the loop does.
+  bool spread_from(const Instruction& instruction) {
+    for (const llvm::User* user : instruction.users()) mark(llvm::cast<Instruction>(user));
+    if (llvm::isa<llvm::StoreInst>(instruction) && may_hold_variables(instruction)) mark_variable_loads();
+    if (!instruction.isTerminator()) return false;
+
+    const llvm::BasicBlock* meeting = flow_.meeting_point(instruction.getParent());
+    if (meeting == nullptr || !loop_.contains(meeting)) return true;
+    for (const llvm::BasicBlock* join : flow_.joins(instruction.getParent())) {
+      for (const llvm::PHINode& phi : join->phis()) mark(&phi);
+    }
+    const BlockSet region = flow_.region(instruction.getParent());
+    for (const Instruction* access : accesses_) {
+      if (llvm::isa<llvm::StoreInst>(access) && region.contains(access->getParent())) mark(access);
+    }
+    return false;
+  }
+
+  const ControlFlow& flow_;
+  const llvm::Loop& loop_;
+  llvm::SmallVector<const Instruction*> accesses_;
+  llvm::SmallPtrSet<const Instruction*, 16> marked_;
+  llvm::SmallVector<const Instruction*> work_;
+};
+
+}  // namespace
+
+llvm::SmallVector<const llvm::Loop*> find_polling_loops(const ControlFlow& flow) {
+  llvm::SmallVector<const llvm::Loop*> found;
+  for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder()) {
+    if (LoopCheck(flow, *loop).polls()) found.push_back(loop);
+  }
+  return found;
+}
+
+}  // namespace anywarp::cpu

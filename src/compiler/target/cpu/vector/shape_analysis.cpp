@@ -1,0 +1,112 @@
+#include "compiler/target/cpu/vector/shape_analysis.h"
+
+#include "compiler/ir/intrinsics.h"
+#include "compiler/target/cpu/accesses.h"
+#include "compiler/target/cpu/vector/group_layout.h"
+#include "compiler/target/cpu/vector/shape_rules.h"
+
+namespace anywarp::cpu {
+namespace {
+
+// Alignment is all that survives a loop, and keeping no more makes the analysis settle quickly.
+void keep_low_bits(llvm::KnownBits& known) {
+  constexpr unsigned kMaxBits = 12;
+  if (known.getBitWidth() == 0) return;
+  const unsigned bits = std::min({(known.Zero | known.One).countr_one(), kMaxBits, known.getBitWidth() - 1});
+  known.Zero = known.Zero.getLoBits(bits);
+  known.One = known.One.getLoBits(bits);
+}
+
+LaneShape merge(LaneShape one, const LaneShape& other) {
+  if (!one.is_exact() || !other.is_exact() || one.offsets != other.offsets) return {};
+  one.first = one.first.intersectWith(other.first);
+  return one;
+}
+
+LaneShape lane_index_shape(unsigned lanes) {
+  LaneShape shape;
+  shape.certainty = Certainty::Exact;
+  shape.first = llvm::KnownBits::makeConstant(llvm::APInt(32, 0));
+  if (lanes > 1) llvm::append_range(shape.offsets, llvm::seq<int64_t>(lanes));
+  return shape;
+}
+
+}  // namespace
+
+llvm::Value* condition_of(const llvm::BasicBlock& block) {
+  const auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
+  return branch != nullptr && branch->isConditional() ? branch->getCondition() : nullptr;
+}
+
+llvm::SmallVector<llvm::Value*, 4> inputs_of(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  return llvm::SmallVector<llvm::Value*, 4>(call != nullptr ? call->args() : instruction.operands());
+}
+
+// Starts from the best case, and only ever worsens phis and branches, so it ends.
+ShapeAnalysis::ShapeAnalysis(const ControlFlow& flow, unsigned lanes) : flow_(flow), lanes_(lanes) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const llvm::BasicBlock* block : flow.order()) changed |= update(*block);
+  }
+}
+
+LaneShape ShapeAnalysis::shape(const llvm::Value* value) const {
+  if (llvm::isa<llvm::Instruction>(value)) return shapes_.at(value);
+  return uniform_shape(*value, flow_.order().front()->front());
+}
+
+bool ShapeAnalysis::update(const llvm::BasicBlock& block) {
+  bool changed = false;
+  for (const llvm::Instruction& instruction : block) {
+    if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+      changed |= update_phi(*phi);
+    } else if (!instruction.getType()->isVoidTy()) {
+      LaneShape result = shape_of_result(instruction);
+      shapes_[&instruction] = std::move(result);
+    }
+  }
+  const llvm::Value* condition = condition_of(block);
+  if (condition != nullptr && lanes_ > 1 && !shape(condition).is_uniform() &&
+      divergent_.insert(&block).second) {
+    joins_.insert_range(flow_.joins(&block));
+    changed = true;
+  }
+  return changed;
+}
+
+bool ShapeAnalysis::update_phi(const llvm::PHINode& phi) {
+  std::optional<LaneShape> before;
+  if (shapes_.contains(&phi)) before = shapes_.at(&phi);
+  std::optional<LaneShape> merged = before;
+  for (const llvm::Value* incoming : phi.incoming_values()) {
+    const bool is_unvisited = llvm::isa<llvm::Instruction>(incoming) && !shapes_.contains(incoming);
+    if (is_unvisited || llvm::isa<llvm::UndefValue>(incoming)) continue;
+    merged = merge(merged.value_or(shape(incoming)), shape(incoming));
+  }
+  if (!merged || is_join(phi.getParent())) merged = LaneShape();
+  if (flow_.loops().isLoopHeader(phi.getParent())) keep_low_bits(merged->first);
+  shapes_[&phi] = *merged;
+  return !before || before->certainty != merged->certainty || before->first != merged->first;
+}
+
+LaneShape ShapeAnalysis::shape_of_result(const llvm::Instruction& instruction) const {
+  const auto uniform_if = [&](bool condition) {
+    return condition ? uniform_shape(instruction, instruction) : LaneShape();
+  };
+  const auto is_uniform = [&](unsigned operand) {
+    return shape(instruction.getOperand(operand)).is_uniform();
+  };
+  if (is_lane_index(instruction)) return lane_index_shape(lanes_);
+  if (is_access(instruction)) return uniform_if(llvm::isa<llvm::LoadInst>(instruction) && is_uniform(0));
+  if (const std::optional<ir::Intrinsic> intrinsic = ir::called_intrinsic(instruction)) {
+    if (intrinsic == ir::Intrinsic::Ballot) return uniform_if(is_uniform(0));
+    if (intrinsic == ir::Intrinsic::Shuffle) return uniform_if(is_uniform(1) || is_uniform(2));
+    return uniform_if(ir::info(*intrinsic).variation == ir::Variation::Uniform);
+  }
+  llvm::SmallVector<LaneShape, 3> operands;
+  for (const llvm::Value* input : inputs_of(instruction)) operands.push_back(shape(input));
+  return derive_shape(instruction, operands, lanes_);
+}
+
+}  // namespace anywarp::cpu
