@@ -21,6 +21,22 @@ Value* time_word(Emitter& e, unsigned shift) {
   return e.CreateTrunc(e.CreateLShr(e.call(Intrinsic::Nanoseconds), shift), e.getInt32Ty());
 }
 
+// Shared memory that libraries such as cooperative groups use without declaring it.
+Value* reserved_shared_region(Emitter& e, uint32_t index) {
+  static const auto kRegions = [] {
+    std::array<ptx::Variable, 2> regions;
+    for (ptx::Variable& region : regions) {
+      region.name = "reserved";
+      region.space = ptx::Space::Shared;
+      region.size = 512;
+      region.alignment = 16;
+    }
+    return regions;
+  }();
+  if (index >= kRegions.size()) e.reject(ErrorKind::InvalidInput, "there are two reserved regions");
+  return e.to_integer(e.pointer_to(kRegions[index]));
+}
+
 }  // namespace
 
 Value* lane_id(Emitter& e) { return e.CreateAnd(e.call(Intrinsic::LinearThreadId), (1U << kLaneBits) - 1); }
@@ -52,7 +68,8 @@ Value* read_special_register(Emitter& e, const Operand& operand) {
     case DynamicSharedBytes: return e.call(Intrinsic::DynamicSharedBytes);
     // The driver defines these, and ours passes nothing in them.
     case Environment: return e.getInt32(0);
-    default: e.reject(ErrorKind::Unsupported, fmt::format("{} is not supported", name_of(operand.special)));
+    case ReservedSharedOffset: return reserved_shared_region(e, operand.index);
+ default: e.reject(ErrorKind::Unsupported, fmt::format("{} is not supported", name_of(operand.special)));
   }
 }
 

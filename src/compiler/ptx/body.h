@@ -32,7 +32,7 @@ struct Operand {
     Sink,       // _
     Register,   // `index` into Body::registers, plus `value`
     Immediate,  // `value` holds its bits
-    Special,    // `special`, and `index` for its component
+    Special,    // `special`, and `index` for its component or number
     Variable,   // the address of `variable`, plus `value`
     Function,   // the address of `function`
     Label,      // `index` into Body::labels

@@ -181,7 +181,8 @@ OPERATION double aw_lib_f64_from_s64(s64 x, RoundingMode mode) {
 // These return the format's bits, and make any NaN the canonical one.
 OPERATION u32 aw_lib_f16_from_f32(float x, RoundingMode mode) {
   const auto nearest = static_cast<_Float16>(x);
-  const u16 bits = step(__builtin_bit_cast(u16, nearest), abs(x) - abs(static_cast<float>(nearest)), mode);
+  const float excess = (x - static_cast<float>(nearest)) * copysign(1.0F, x);
+  const u16 bits = step(__builtin_bit_cast(u16, nearest), excess, mode);
   return select<u32>(x != x, kNan16, bits);
 }
 
