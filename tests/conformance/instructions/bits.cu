@@ -54,7 +54,7 @@ static int top_bit(const IntType& t, u64 value) {
   return i;
 }
 
-static u64 nth_set_bit(u64 mask, int base, s64 offset) {
+static int nth_set_bit(u64 mask, int base, s64 offset) {
   if (offset == 0) return bit(mask, base) ? base : -1;
   s64 remaining = std::abs(offset);
   for (int i = base; i >= 0 && i < 32; i += offset > 0 ? 1 : -1) {
