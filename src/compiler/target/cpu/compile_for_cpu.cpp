@@ -11,18 +11,6 @@
 #include "contract/cpu_abi.h"
 
 namespace anywarp::cpu {
-namespace {
-
-// Functions keep their names for debuggers and profilers, with a suffix that sets them apart from libc's.
-void export_entry(llvm::Module& module) {
-  llvm::Function& kernel = ir::kernel_of(module);
-  for (llvm::Function& function : module) {
-    if (!function.isDeclaration()) function.setName(function.getName() + ".cpu");
-  }
-  llvm::GlobalAlias::create(cpu_abi::kEntrySymbol, &kernel);
-}
-
-}  // namespace
 
 CompiledKernel compile_for_cpu(std::unique_ptr<llvm::Module> module, const CompileOptions& options,
                                const CpuModel& model) {
@@ -45,7 +33,7 @@ CompiledKernel compile_for_cpu(std::unique_ptr<llvm::Module> module, const Compi
   } else {
     build_thread_mode(*module, options, machine, metadata);
   }
-  export_entry(*module);
+  llvm::GlobalAlias::create(cpu_abi::kEntrySymbol, &ir::kernel_of(*module));
   verify_module(*module, "the last pass");
   kernel.code = machine.build_shared_object(*module);
   return kernel;

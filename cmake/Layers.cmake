@@ -1,0 +1,17 @@
+# Run as a script by the build, with ROOT set. It fails if a part includes what the architecture keeps from it.
+function(forbid folder pattern reason)
+  file(GLOB_RECURSE files ${ROOT}/src/${folder}/*.h ${ROOT}/src/${folder}/*.cpp)
+  foreach(file IN LISTS files)
+    file(STRINGS ${file} includes REGEX "^#include [<\"](${pattern})")
+    list(FILTER includes EXCLUDE REGEX "compiler/ptx/module_interface.h")
+    if(includes)
+      message(FATAL_ERROR "${file} has ${includes}, but ${reason}")
+    endif()
+  endforeach()
+endfunction()
+
+foreach(folder runtime api contract support)
+  forbid(${folder} "llvm|compiler/" "LLVM must stay out of users' processes")
+endforeach()
+forbid(compiler/ptx "llvm" "the runtime links the PTX parser")
+forbid(compiler "runtime/|api/" "the compiler knows the runtime only through src/contract")
