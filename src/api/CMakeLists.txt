@@ -1,0 +1,39 @@
+add_library(anywarp_api_common STATIC common/entry.cpp common/error_table.cpp)
+target_include_directories(anywarp_api_common PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(anywarp_api_common PUBLIC ANYWARP_NO_LEGACY_OVERLOADS)
+target_link_libraries(anywarp_api_common PUBLIC anywarp_support)
+
+# anywarp_api_library(NAME VERSION FOLDER FILE...)
+# Builds the target anywarp_NAME as libNAME.so.VERSION, which exports what FOLDER/exports.map lists and no more.
+# It has its own C++ library, and stays loaded after dlclose because its threads and signal handlers do.
+function(anywarp_api_library name version folder)
+  list(TRANSFORM ARGN PREPEND ${folder}/ OUTPUT_VARIABLE sources)
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/exports.map)
+  add_library(anywarp_${name} SHARED ${sources})
+  target_link_libraries(anywarp_${name} PRIVATE anywarp_api_common)
+  target_include_directories(anywarp_${name} INTERFACE ${PROJECT_SOURCE_DIR}/include)
+  target_link_options(anywarp_${name} PRIVATE -static-libstdc++
+    LINKER:--version-script=${exports},--gc-sections,--no-undefined,-Bsymbolic,-z,nodelete,--enable-new-dtags)
+  set_target_properties(anywarp_${name} PROPERTIES
+    OUTPUT_NAME ${name}
+    SOVERSION ${version}
+    LIBRARY_OUTPUT_DIRECTORY ${ANYWARP_LIB_DIR}
+    LINK_DEPENDS ${exports}
+    BUILD_WITH_INSTALL_RPATH ON
+    INSTALL_RPATH $ORIGIN)
+  add_dependencies(anywarp_toolchain anywarp_${name})
+endfunction()
+
+anywarp_api_library(cuda 1 driver
+  allocation.cpp contexts.cpp copies.cpp devices.cpp events.cpp exports.cpp fills.cpp functions.cpp launches.cpp
+  library.cpp modules.cpp pointers.cpp streams.cpp)
+target_link_libraries(anywarp_cuda PRIVATE anywarp_runtime)
+
+anywarp_api_library(cudart 13 cudart
+  allocation.cpp copies.cpp device_properties.cpp devices.cpp errors.cpp events.cpp exports.cpp functions.cpp
+  launches.cpp library.cpp pointers.cpp registration.cpp registry.cpp streams.cpp symbols.cpp)
+target_link_libraries(anywarp_cudart PRIVATE anywarp_cuda)
+
+if(TARGET anywarp-compiler)
+  add_dependencies(anywarp_toolchain anywarp-compiler)
+endif()

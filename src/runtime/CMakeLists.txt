@@ -1,0 +1,46 @@
+# The libraries load into other people's processes, so their dependencies are linked in and hidden.
+foreach(library boost_context lz4 xxhash zstd)
+  find_library(ANYWARP_STATIC_${library} lib${library}.a REQUIRED)
+endforeach()
+
+# The devices, behind device/device.h. `anywarp devices` links them without the core.
+add_library(anywarp_devices STATIC
+  device/backends.cpp
+  device/kernel_output.cpp
+  device/cpu/cpu_device.cpp
+  device/cpu/cpu_kernel.cpp
+  device/cpu/cpu_queue.cpp
+  device/cpu/device_printf.cpp
+  device/cpu/fault_guard.cpp
+  device/cpu/fiber_block.cpp
+  device/cpu/heap.cpp
+  device/cpu/host_call_threads.cpp
+  device/cpu/host_machine.cpp
+  device/cpu/kernel_job.cpp
+  device/cpu/mapping.cpp
+  device/cpu/memory_job.cpp
+  device/cpu/threading.cpp
+  device/cpu/worker_pool.cpp
+  device/cpu/workspace.cpp)
+target_include_directories(anywarp_devices PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(anywarp_devices PUBLIC ANYWARP_NO_LEGACY_OVERLOADS)
+target_link_libraries(anywarp_devices PUBLIC anywarp_support PRIVATE Threads::Threads ${ANYWARP_STATIC_boost_context})
+
+add_library(anywarp_runtime STATIC
+  allocation_map.cpp
+  compiler_client.cpp
+  context.cpp
+  digest.cpp
+  fatbin.cpp
+  kernel.cpp
+  kernel_cache.cpp
+  module.cpp
+  module_variables.cpp
+  platform.cpp
+  primary_context.cpp
+  thread_state.cpp
+  transfers.cpp)
+set_source_files_properties(compiler_client.cpp PROPERTIES COMPILE_DEFINITIONS ANYWARP_LIBLLVM="${ANYWARP_LIBLLVM}")
+target_link_libraries(anywarp_runtime
+  PUBLIC anywarp_devices anywarp_contract anywarp_ptx
+  PRIVATE ${ANYWARP_STATIC_lz4} ${ANYWARP_STATIC_xxhash} ${ANYWARP_STATIC_zstd})

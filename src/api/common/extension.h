@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <atomic>
+
+// What libcuda offers to anywarp's other libraries beyond the driver API. Not for programs.
+namespace anywarp::api {
+
+// One exported function.
+struct EntryPoint {
+  const char* name;
+  const char* parameter_names;  // separated by ", "; null keeps the function out of the trace
+  bool per_thread_stream;       // whether stream 0 means the calling thread's own
+  std::atomic<unsigned> messages = 0;
+};
+
+struct DriverExtension {
+  // The calling thread's outermost entry point, or null. Driver calls made on its behalf take its name in
+  // messages, and its meaning of stream 0.
+  EntryPoint** (*current_entry)();
+  // Initialises the driver, and makes the primary context current unless another one is.
+  CUresult (*use_runtime_context)(unsigned long long* context_id);
+  // The current context's fault, if it has one.
+  CUresult (*context_status)();
+  // cuModuleLoadData, but function bodies are not read until they are launched.
+  CUresult (*load_module_lazily)(CUmodule* module, const void* image);
+  // cuModuleUnload, but a module that has gone with its context, or with a fork, is not an error.
+  CUresult (*unload_module_if_loaded)(CUmodule module);
+};
+
+}  // namespace anywarp::api
+
+// The name changes with any layout above, so the loader refuses libraries that do not match.
+extern "C" __attribute__((visibility("default")))
+const anywarp::api::DriverExtension anywarpDriverExtension_v1;
+
+namespace anywarp::api {
+
+inline const DriverExtension& driver_extension() { return anywarpDriverExtension_v1; }
+
+}  // namespace anywarp::api

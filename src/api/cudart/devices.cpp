@@ -1,0 +1,119 @@
+#include "api/cudart/cudart.h"
+
+namespace anywarp::cudart {
+namespace {
+
+// The only device's ordinal.
+constexpr int kDevice = 0;
+
+}  // namespace
+
+void check_device(int ordinal) {
+  CUdevice device = 0;
+  check(cuInit(0));
+  check(cuDeviceGet(&device, ordinal));
+}
+
+void cudaGetDeviceCount(int* count) {
+  required(count) = 0;
+  check(cuInit(0));
+  check(cuDeviceGetCount(count));
+}
+
+void cudaGetDevice(int* device) {
+  check(cuInit(0));
+  required(device) = kDevice;
+}
+
+// Replaces the top of the context stack with the primary context, which an empty top would get anyway.
+void cudaSetDevice(int device) {
+  check_device(device);
+  CUcontext primary = nullptr;
+  check(cuDevicePrimaryCtxRetain(&primary, device));
+  check(cuCtxSetCurrent(primary));
+  use_context();
+  check(cuDevicePrimaryCtxRelease(device));
+}
+
+void cudaInitDevice(int device, unsigned device_flags, unsigned flags) {
+  check_device(device);
+  check_flags(flags, cudaInitDeviceFlagsAreValid);
+  if (flags != 0) check(cuDevicePrimaryCtxSetFlags(device, device_flags));
+}
+
+void cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
+  required(wanted, "the description");
+  cudart::cudaGetDevice(device);
+}
+
+void cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  check(cuInit(0));
+  check(cuDeviceGetAttribute(value, static_cast<CUdevice_attribute>(attribute), device));
+}
+
+void cudaDeviceGetPCIBusId(char* id, int capacity, int device) {
+  check(cuInit(0));
+  check(cuDeviceGetPCIBusId(id, capacity, device));
+}
+
+void cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
+  check(cuInit(0));
+  check(cuDeviceCanAccessPeer(can_access, device, peer));
+}
+
+void cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
+  check_device(peer);
+  reject(CUDA_ERROR_INVALID_DEVICE, "a device cannot be its own peer");
+}
+
+void cudaDeviceDisablePeerAccess(int peer) {
+  check_device(peer);
+  reject(CUDA_ERROR_PEER_ACCESS_NOT_ENABLED, "access to device {} has not been enabled", peer);
+}
+
+void cudaDeviceSynchronize() { forward(cuCtxSynchronize); }
+
+void cudaDeviceReset() {
+  check(cuInit(0));
+  check(cuDevicePrimaryCtxReset(kDevice));
+  set_last_error(cudaSuccess);
+}
+
+void cudaSetDeviceFlags(unsigned flags) {
+  check(cuInit(0));
+  check(cuDevicePrimaryCtxSetFlags(kDevice, flags));
+}
+
+void cudaGetDeviceFlags(unsigned* flags) {
+  forward(cuCtxGetFlags, flags);
+  *flags |= cudaDeviceMapHost;
+}
+
+void cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  forward(cuCtxSetLimit, static_cast<CUlimit>(limit), value);
+}
+void cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  forward(cuCtxGetLimit, value, static_cast<CUlimit>(limit));
+}
+
+void cudaDeviceSetCacheConfig(cudaFuncCache config) {
+  forward(cuCtxSetCacheConfig, static_cast<CUfunc_cache>(config));
+}
+
+void cudaDeviceGetCacheConfig(cudaFuncCache* config) {
+  CUfunc_cache value = {};
+  forward(cuCtxGetCacheConfig, &value);
+  required(config) = static_cast<cudaFuncCache>(value);
+}
+
+// The bank size is fixed, as it is on every GPU since compute capability 5.0.
+void cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*config*/) { use_context(); }
+void cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {
+  required(config) = cudaSharedMemBankSizeFourByte;
+}
+
+void cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  forward(cuCtxGetStreamPriorityRange, least, greatest);
+}
+
+}  // namespace anywarp::cudart

@@ -1,0 +1,144 @@
+#include "api/driver/driver.h"
+#include "runtime/device/limits.h"
+
+namespace anywarp::driver {
+namespace {
+
+Address allocate(const Context& context, size_t bytes, MemoryKind kind, unsigned flags = 0) {
+  Platform& platform = Platform::get();
+  if (bytes == 0) reject(CUDA_ERROR_INVALID_VALUE, "the size is 0");
+  const std::shared_ptr<const Memory> memory = platform.device().allocate(bytes);
+  if (!platform.allocations.insert({memory->address(), bytes, kind, flags, context.handle}, memory)) {
+    reject(CUDA_ERROR_ILLEGAL_STATE, "the program has freed host memory at {:#x} without unregistering it",
+           memory->address());
+  }
+  return memory->address();
+}
+
+const char* describe(MemoryKind kind) {
+  switch (kind) {
+    case MemoryKind::Device: return "device memory";
+    case MemoryKind::Managed: return "managed memory";
+    case MemoryKind::Variable: return "a module's variable";
+    case MemoryKind::Pinned: return "pinned host memory";
+    case MemoryKind::Registered: break;
+  }
+  return "registered host memory";
+}
+
+// The allocation of one of two kinds that starts at the address.
+Allocation freeable_at(Address address, MemoryKind kind, MemoryKind other_kind) {
+  const std::optional<Allocation> allocation = Platform::get().allocations.find(address);
+  if (!allocation) {
+    reject(CUDA_ERROR_INVALID_VALUE, "{:#x} was not allocated by CUDA, or has been freed already", address);
+  }
+  if (allocation->kind != kind && allocation->kind != other_kind) {
+    reject(CUDA_ERROR_INVALID_VALUE, "{:#x} is {}, not {}", address, describe(allocation->kind),
+           describe(kind));
+  }
+  if (allocation->start != address) {
+    reject(CUDA_ERROR_INVALID_VALUE, "{:#x} is {} bytes past the start of its allocation", address,
+           address - allocation->start);
+  }
+  return *allocation;
+}
+
+// Queued work may still use the memory.
+void free_after_all_work(Address address, MemoryKind kind, MemoryKind other_kind) {
+  const std::shared_ptr<Context> current = current_context();
+  if (address == 0) return;
+  const Allocation allocation = freeable_at(address, kind, other_kind);
+  if (allocation.context != current->handle) Platform::get().contexts.at(allocation.context)->drain();
+  current->synchronize();
+  Platform::get().allocations.erase(address);
+}
+
+}  // namespace
+
+void cuMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
+  current_context();
+  const Device& device = Platform::get().device();
+  if (free_bytes != nullptr) *free_bytes = device.free_bytes();
+  if (total_bytes != nullptr) *total_bytes = device.capabilities().memory_bytes;
+}
+
+void cuMemAlloc(CUdeviceptr* address, size_t bytes) {
+  required(address);
+  *address = allocate(*current_context(), bytes, MemoryKind::Device);
+}
+
+void cuMemAllocPitch(CUdeviceptr* address, size_t* pitch, size_t width, size_t height,
+                     unsigned element_bytes) {
+  if (element_bytes != 4 && element_bytes != 8 && element_bytes != 16) {
+    reject(CUDA_ERROR_INVALID_VALUE, "the element size is {}, not 4, 8 or 16", element_bytes);
+  }
+  const size_t padding = -width % limits::kAlignment;
+  size_t bytes = 0;
+  if (__builtin_add_overflow(width, padding, &required(pitch)) ||
+      __builtin_mul_overflow(*pitch, height, &bytes)) {
+    reject(CUDA_ERROR_OUT_OF_MEMORY, "out of memory: {} rows of {} bytes were asked for", height, width);
+  }
+  driver::cuMemAlloc(address, bytes);
+}
+
+void cuMemAllocManaged(CUdeviceptr* address, size_t bytes, unsigned flags) {
+  if (flags != CU_MEM_ATTACH_GLOBAL && flags != CU_MEM_ATTACH_HOST) {
+    reject(CUDA_ERROR_INVALID_VALUE,
+           "the flags are {:#x}, but must attach the memory globally or to the host", flags);
+  }
+  required(address);
+  *address = allocate(*current_context(), bytes, MemoryKind::Managed, flags);
+}
+
+void cuMemAllocAsync(CUdeviceptr* address, size_t bytes, CUstream stream) {
+  const InContext<Stream> target = stream_at(stream);
+  required(address) = 0;
+  if (bytes == 0) return;
+  // The stream may be about to free enough.
+  if (bytes > Platform::get().device().free_bytes()) target.context->synchronize(*target);
+  *address = allocate(*target.context, bytes, MemoryKind::Device);
+}
+
+void cuMemFree(CUdeviceptr address) { free_after_all_work(address, MemoryKind::Device, MemoryKind::Managed); }
+
+void cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
+  const InContext<Stream> target = stream_at(stream);
+  if (address == 0) return;
+  freeable_at(address, MemoryKind::Device, MemoryKind::Managed);
+  target.context->submit(*target, {Mark{}, Platform::get().allocations.erase(address)});
+}
+
+void cuMemAllocHost(void** pointer, size_t bytes) { driver::cuMemHostAlloc(pointer, bytes, 0); }
+
+void cuMemHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+  check_flags(flags, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP | CU_MEMHOSTALLOC_WRITECOMBINED);
+  const std::shared_ptr<Context> context = current_context();
+  required(pointer) = nullptr;
+  if (bytes != 0) *pointer = reinterpret_cast<void*>(allocate(*context, bytes, MemoryKind::Pinned, flags));
+}
+
+void cuMemFreeHost(void* pointer) {
+  free_after_all_work(reinterpret_cast<Address>(pointer), MemoryKind::Pinned, MemoryKind::Pinned);
+}
+
+void cuMemHostRegister(void* pointer, size_t bytes, unsigned flags) {
+  check_flags(flags, CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP |
+                         CU_MEMHOSTREGISTER_IOMEMORY | CU_MEMHOSTREGISTER_READ_ONLY);
+  const auto start = reinterpret_cast<Address>(pointer);
+  if (start == 0 || start + bytes <= start)
+    reject(CUDA_ERROR_INVALID_VALUE, "cannot register {} bytes at {:#x}", bytes, start);
+  if (!Platform::get().allocations.insert(
+          {start, bytes, MemoryKind::Registered, flags, current_context()->handle}, nullptr)) {
+    reject(CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED,
+           "the {} bytes at {:#x} overlap memory that CUDA already knows", bytes, start);
+  }
+}
+
+void cuMemHostUnregister(void* pointer) {
+  const auto start = reinterpret_cast<Address>(pointer);
+  if (!Platform::get().allocations.find(start))
+    reject(CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED, "{:#x} is not registered", start);
+  free_after_all_work(start, MemoryKind::Registered, MemoryKind::Registered);
+}
+
+}  // namespace anywarp::driver

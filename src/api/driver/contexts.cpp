@@ -1,0 +1,150 @@
+#include <bit>
+
+#include "api/driver/driver.h"
+#include "runtime/primary_context.h"
+
+namespace anywarp::driver {
+namespace {
+
+void check_context_flags(unsigned flags) {
+  check_flags(flags, CU_CTX_FLAGS_MASK);
+  if (std::popcount(flags & CU_CTX_SCHED_MASK) > 1)
+    reject(CUDA_ERROR_INVALID_VALUE, "the flags name two ways to wait");
+}
+
+PrimaryContext& primary_of(CUdevice device) {
+  device_at(device);
+  return PrimaryContext::get();
+}
+
+std::shared_ptr<Context> given_or_current(CUcontext handle) {
+  return handle != nullptr ? Platform::get().contexts.at(handle) : current_context_even_if_faulted();
+}
+
+// The primary context may be made current while it is reset.
+void check_exists(CUcontext handle) {
+  if (handle != PrimaryContext::get().handle()) Platform::get().contexts.at(handle);
+}
+
+std::vector<CUcontext>& checked_stack() {
+  Platform::get();
+  return context_stack();
+}
+
+}  // namespace
+
+void cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
+  required(context);
+  *context = primary_of(device).retain();
+}
+
+void cuDevicePrimaryCtxRelease(CUdevice device) { primary_of(device).release(); }
+void cuDevicePrimaryCtxRelease_v1(CUdevice device) { primary_of(device).release(); }
+void cuDevicePrimaryCtxReset(CUdevice device) { primary_of(device).reset(); }
+void cuDevicePrimaryCtxReset_v1(CUdevice device) { primary_of(device).reset(); }
+
+void cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags) {
+  check_context_flags(flags);
+  primary_of(device).set_flags(flags);
+}
+
+void cuDevicePrimaryCtxSetFlags_v1(CUdevice device, unsigned flags) {
+  driver::cuDevicePrimaryCtxSetFlags(device, flags);
+}
+
+void cuDevicePrimaryCtxGetState(CUdevice device, unsigned* flags, int* active) {
+  required(flags) = primary_of(device).flags();
+  required(active) = primary_of(device).is_active() ? 1 : 0;
+}
+
+void cuCtxCreate_v2(CUcontext* context, unsigned flags, CUdevice device) {
+  device_at(device);
+  check_context_flags(flags);
+  required(context);
+  *context = Platform::get().create_context(flags)->handle;
+  context_stack().push_back(*context);
+}
+
+void cuCtxCreate_v3(CUcontext* context, void* affinities, int count, unsigned flags, CUdevice device) {
+  if (affinities != nullptr && count > 0) {
+    reject(CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY, "a context cannot be limited to a part of the device");
+  }
+  driver::cuCtxCreate_v2(context, flags, device);
+}
+
+void cuCtxCreate(CUcontext* context, CUctxCreateParams* parameters, unsigned flags, CUdevice device) {
+  const CUctxCreateParams given = parameters != nullptr ? *parameters : CUctxCreateParams{};
+  if (given.cigParams != nullptr) reject(CUDA_ERROR_NOT_SUPPORTED, "graphics contexts are not supported");
+  driver::cuCtxCreate_v3(context, given.execAffinityParams, given.numExecAffinityParams, flags, device);
+}
+
+void cuCtxDestroy(CUcontext context) {
+  if (context == PrimaryContext::get().handle()) {
+    reject(CUDA_ERROR_INVALID_CONTEXT, "the primary context is released or reset, not destroyed");
+  }
+  Platform::get().destroy_context(context);
+  std::vector<CUcontext>& stack = context_stack();
+  if (!stack.empty() && stack.back() == context) stack.pop_back();
+}
+
+void cuCtxPushCurrent(CUcontext context) {
+  check_exists(context);
+  context_stack().push_back(context);
+}
+
+void cuCtxPopCurrent(CUcontext* context) {
+  std::vector<CUcontext>& stack = checked_stack();
+  if (stack.empty()) reject(CUDA_ERROR_INVALID_CONTEXT, "this thread has no current context");
+  if (context != nullptr) *context = stack.back();
+  stack.pop_back();
+}
+
+void cuCtxSetCurrent(CUcontext context) {
+  if (context != nullptr) check_exists(context);
+  std::vector<CUcontext>& stack = checked_stack();
+  if (!stack.empty()) stack.pop_back();
+  if (context != nullptr) stack.push_back(context);
+}
+
+void cuCtxGetCurrent(CUcontext* context) {
+  const std::vector<CUcontext>& stack = checked_stack();
+  required(context) = stack.empty() ? nullptr : stack.back();
+}
+
+void cuCtxGetDevice(CUdevice* device) { driver::cuCtxGetDevice_v2(device, nullptr); }
+
+void cuCtxGetDevice_v2(CUdevice* device, CUcontext context) {
+  given_or_current(context);
+  required(device) = 0;
+}
+
+void cuCtxGetFlags(unsigned* flags) { required(flags) = current_context_even_if_faulted()->flags; }
+
+void cuCtxGetId(CUcontext context, unsigned long long* id) { required(id) = given_or_current(context)->id; }
+
+void cuCtxGetApiVersion(CUcontext context, unsigned* version) {
+  given_or_current(context);
+  required(version) = 3020;
+}
+
+void cuCtxSynchronize() { current_context_even_if_faulted()->synchronize(); }
+void cuCtxSynchronize_v2(CUcontext context) { given_or_current(context)->synchronize(); }
+
+void cuCtxSetLimit(CUlimit limit, size_t value) { current_context()->set_limit(limit, value); }
+void cuCtxGetLimit(size_t* value, CUlimit limit) { required(value) = current_context()->limit(limit); }
+
+void cuCtxSetCacheConfig(CUfunc_cache config) {
+  check_flags(config, CU_FUNC_CACHE_PREFER_EQUAL);
+  current_context()->cache_config = config;
+}
+
+void cuCtxGetCacheConfig(CUfunc_cache* config) { required(config) = current_context()->cache_config; }
+
+// All streams have one priority.
+void cuCtxGetStreamPriorityRange(int* least, int* greatest) {
+  current_context();
+  if (least != nullptr) *least = 0;
+  if (greatest != nullptr) *greatest = 0;
+}
+
+}  // namespace anywarp::driver

@@ -1,0 +1,130 @@
+#include <algorithm>
+#include <cstdio>
+
+#include "api/driver/driver.h"
+#include "runtime/device/limits.h"
+#include "runtime/digest.h"
+
+namespace anywarp::driver {
+namespace {
+
+// An attribute that is not listed is 0: the device lacks that feature.
+size_t attribute_value(CUdevice_attribute attribute, const Capabilities& device) {
+  switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return limits::kCapabilityMajor;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return limits::kCapabilityMinor;
+    case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return limits::kWarpThreads;
+    case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return limits::kBlockThreads;
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X: return limits::kBlockSize[0];
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y: return limits::kBlockSize[1];
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z: return limits::kBlockSize[2];
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X: return limits::kGridSize[0];
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y: return limits::kGridSize[1];
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: return limits::kGridSize[2];
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: return limits::kSharedBytes;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return limits::kSharedBytesOptIn;
+    case CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY: return limits::kConstantBytes;
+    case CU_DEVICE_ATTRIBUTE_MAX_PITCH: return limits::kPitchBytes;
+
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return device.processors;
+    case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR: return limits::kBlockThreads;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR: return limits::kSharedBytesOptIn + 1024;
+    case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return device.cache_bytes;
+
+    // These mean little off a GPU, but programs divide by them.
+    case CU_DEVICE_ATTRIBUTE_CLOCK_RATE:
+    case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE: return device.clock_khz;
+    case CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH: return 128;
+    case CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO: return 2;
+    case CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT: return 32;
+    case CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT:
+    case CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT: return limits::kAlignment;
+    case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK:
+    case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR: return 65536;
+
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR:
+    case CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT:
+    case CU_DEVICE_ATTRIBUTE_GPU_OVERLAP:
+    case CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS:
+    case CU_DEVICE_ATTRIBUTE_INTEGRATED:
+    case CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING:
+    case CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY:
+    case CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM:
+    case CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY:
+    case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS:
+    case CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST:
+    case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS:
+    case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES:
+    case CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED: return 1;
+    default: return 0;
+  }
+}
+
+void copy_text(char* buffer, int capacity, const std::string& text) {
+  if (capacity <= 0) reject(CUDA_ERROR_INVALID_VALUE, "the buffer's size is {}", capacity);
+  std::snprintf(&required(buffer), capacity, "%s", text.c_str());
+}
+
+}  // namespace
+
+Device& device_at(CUdevice ordinal) {
+  Device& device = Platform::get().device();
+  if (ordinal != 0) reject(CUDA_ERROR_INVALID_DEVICE, "there is no device {}; the only one is 0", ordinal);
+  return device;
+}
+
+void cuDeviceGet(CUdevice* device, int ordinal) {
+  device_at(ordinal);
+  required(device) = ordinal;
+}
+
+void cuDeviceGetCount(int* count) {
+  Platform::get();
+  required(count) = 1;
+}
+
+void cuDeviceGetName(char* name, int capacity, CUdevice device) {
+  copy_text(name, capacity, device_at(device).capabilities().name);
+}
+
+void cuDeviceGetUuid(CUuuid* uuid, CUdevice device) {
+  digest(device_at(device).capabilities().name).copy(required(uuid).bytes, sizeof uuid->bytes);
+}
+
+void cuDeviceGetUuid_v1(CUuuid* uuid, CUdevice device) { driver::cuDeviceGetUuid(uuid, device); }
+
+void cuDeviceGetPCIBusId(char* id, int capacity, CUdevice device) {
+  device_at(device);
+  copy_text(id, capacity, "0000:00:00.0");
+}
+
+void cuDeviceTotalMem(size_t* bytes, CUdevice device) {
+  required(bytes) = device_at(device).capabilities().memory_bytes;
+}
+
+void cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
+  const Capabilities& capabilities = device_at(device).capabilities();
+  if (attribute < CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK || attribute >= CU_DEVICE_ATTRIBUTE_MAX) {
+    reject(CUDA_ERROR_INVALID_VALUE, "there is no device attribute {}", static_cast<int>(attribute));
+  }
+  required(value) = static_cast<int>(attribute_value(attribute, capabilities));
+}
+
+void cuDeviceComputeCapability(int* major, int* minor, CUdevice device) {
+  device_at(device);
+  required(major) = limits::kCapabilityMajor;
+  required(minor) = limits::kCapabilityMinor;
+}
+
+// A device is not its own peer.
+void cuDeviceCanAccessPeer(int* can_access, CUdevice device, CUdevice peer) {
+  device_at(device);
+  device_at(peer);
+  required(can_access) = 0;
+}
+
+}  // namespace anywarp::driver

@@ -1,0 +1,75 @@
+#include "api/driver/driver.h"
+#include "runtime/device/kernel_output.h"
+
+namespace anywarp::driver {
+namespace {
+
+InContext<Event> event_at(CUevent handle) {
+  InContext<Event> event = Platform::get().events.at(handle);
+  event.context->throw_if_faulted();
+  return event;
+}
+
+Event::Recording timed_recording(CUevent handle, const char* role) {
+  const std::optional<Event::Recording> recording = event_at(handle)->latest();
+  if (!recording) reject(CUDA_ERROR_INVALID_HANDLE, "the {} event has not been recorded", role);
+  if (!recording->nanoseconds)
+    reject(CUDA_ERROR_INVALID_HANDLE, "the {} event was created without timing", role);
+  return *recording;
+}
+
+}  // namespace
+
+void cuEventCreate(CUevent* event, unsigned flags) {
+  check_flags(flags, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING | CU_EVENT_INTERPROCESS);
+  const bool timed = (flags & CU_EVENT_DISABLE_TIMING) == 0;
+  if (timed && (flags & CU_EVENT_INTERPROCESS) != 0)
+    reject(CUDA_ERROR_INVALID_VALUE, "an interprocess event cannot have timing");
+  required(event);
+  *event = Platform::get().events.insert({current_context(), std::make_shared<Event>(timed)});
+}
+
+void cuEventDestroy(CUevent event) { Platform::get().events.take(event); }
+
+void cuEventRecord(CUevent event, CUstream stream) {
+  const InContext<Event> found = event_at(event);
+  const InContext<Stream> target = stream_at(stream);
+  if (found.context != target.context)
+    reject(CUDA_ERROR_INVALID_HANDLE, "the event and the stream belong to different contexts");
+  found->record(*target.context, *target);
+}
+
+void cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned flags) {
+  check_flags(flags, CU_EVENT_RECORD_EXTERNAL);
+  driver::cuEventRecord(event, stream);
+}
+
+bool cuEventQuery(CUevent event) {
+  const InContext<Event> found = event_at(event);
+  const std::optional<Event::Recording> recording = found->latest();
+  if (recording && !recording->is_reached()) return false;
+  flush_kernel_output();
+  found.context->throw_if_faulted();
+  return true;
+}
+
+void cuEventSynchronize(CUevent event) {
+  const InContext<Event> found = event_at(event);
+  if (const auto recording = found->latest()) found.context->wait(recording->point);
+}
+
+void cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
+  const Event::Recording first = timed_recording(start, "start");
+  const Event::Recording last = timed_recording(end, "end");
+  if (!first.is_reached() || !last.is_reached()) {
+    reject(CUDA_ERROR_NOT_READY, "the device has not reached both events yet; synchronise with them first");
+  }
+  const auto nanoseconds = static_cast<int64_t>(*last.nanoseconds - *first.nanoseconds);
+  required(milliseconds) = static_cast<float>(static_cast<double>(nanoseconds) / 1e6);
+}
+
+void cuEventElapsedTime_v1(float* milliseconds, CUevent start, CUevent end) {
+  driver::cuEventElapsedTime(milliseconds, start, end);
+}
+
+}  // namespace anywarp::driver

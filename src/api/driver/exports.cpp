@@ -1,0 +1,121 @@
+#include <string_view>
+
+#include "api/common/error_table.h"
+#include "api/driver/driver.h"
+#include "runtime/fatbin.h"
+#include "runtime/primary_context.h"
+
+namespace anywarp::driver {
+namespace {
+
+struct Library {
+  using Status = CUresult;
+  static const char* name_of(int code) { return find_error(code)->driver_name; }
+  static Status finish(int code) { return static_cast<Status>(code); }
+};
+
+}  // namespace
+
+// cuda.h's macros turn each documented name into its symbol.
+#define ANYWARP_API(name, since, kind, ...) \
+  ANYWARP_DEFINE_EXPORTS(#name, ANYWARP_STRING(name), name, kind, __VA_ARGS__)
+#define ANYWARP_API_VERSION(name, suffix, since, function, kind, ...) \
+  ANYWARP_DEFINE_EXPORTS(#name, #name suffix, function, kind, __VA_ARGS__)
+#include "api/driver/driver_api.def"
+
+namespace {
+
+struct Export {
+  std::string_view name;
+  int since;
+  void* function;
+  void* twin = nullptr;
+};
+
+std::span<const Export> exports() {
+#define ANYWARP_TWIN_ADDRESS(suffix, function) reinterpret_cast<void*>(ANYWARP_JOIN(twin_, function))
+#define ANYWARP_ROW(name, since, function, kind)                          \
+  {name, since, reinterpret_cast<void*>(ANYWARP_JOIN(export_, function)), \
+   ANYWARP_IF_TWIN_##kind(ANYWARP_TWIN_ADDRESS, function)},
+#define ANYWARP_API(name, since, kind, ...) ANYWARP_ROW(#name, since, name, kind)
+#define ANYWARP_API_VERSION(name, suffix, since, function, kind, ...) \
+  ANYWARP_ROW(#name, since, function, kind)
+  static const Export table[] = {
+#include "api/driver/driver_api.def"
+  };
+  return table;
+}
+
+EntryPoint** current_entry() {
+  static thread_local EntryPoint* entry = nullptr;
+  return &entry;
+}
+
+void use_runtime_context(unsigned long long* context_id) {
+  Platform::initialize();
+  PrimaryContext& primary = PrimaryContext::get();
+  std::vector<CUcontext>& stack = context_stack();
+  if (stack.empty()) stack.push_back(primary.handle());
+  *context_id =
+      (stack.back() == primary.handle() ? primary.retain_for_runtime() : current_context_even_if_faulted())
+          ->id;
+}
+
+void check_context() {
+  if (!Platform::is_usable() || context_stack().empty()) return;
+  if (const auto context = Platform::get().contexts.find(context_stack().back()))
+    (*context)->throw_if_faulted();
+}
+
+void load_module_lazily(CUmodule* module, const void* image) {
+  *module = load_module(ptx_from_pointer(image))->handle;
+}
+
+void unload_module_if_loaded(CUmodule module) {
+  if (Platform::is_usable() && Platform::get().modules.find(module)) driver::cuModuleUnload(module);
+}
+
+template <auto Implementation, typename... Arguments>
+CUresult enter_extension(Arguments... arguments) {
+  static EntryPoint entry = {"the CUDA runtime", nullptr, false};
+  return enter<Library, Implementation>(entry, arguments...);
+}
+
+}  // namespace
+
+// As with NVIDIA's driver, an absent function is a null result and not an error.
+void cuGetProcAddress(const char* symbol, void** function, int version, cuuint64_t flags,
+                      CUdriverProcAddressQueryResult* status) {
+  required(function) = nullptr;
+  const std::string_view name = &required(symbol, "the symbol");
+  check_flags(flags, CU_GET_PROC_ADDRESS_LEGACY_STREAM | CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
+  if (version > CUDA_VERSION) {
+    reject(CUDA_ERROR_INVALID_VALUE, "version {} is later than the driver's, {}", version, CUDA_VERSION);
+  }
+  const Export* best = nullptr;
+  auto outcome = CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+  for (const Export& row : exports()) {
+    if (row.name != name) continue;
+    outcome = CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT;
+    if (row.since <= version && (best == nullptr || row.since > best->since)) best = &row;
+  }
+  if (status != nullptr) *status = best != nullptr ? CU_GET_PROC_ADDRESS_SUCCESS : outcome;
+  if (best == nullptr) return;
+  const bool per_thread = (flags & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM) != 0;
+  *function = per_thread && best->twin != nullptr ? best->twin : best->function;
+}
+
+void cuGetProcAddress_v1(const char* symbol, void** function, int version, cuuint64_t flags) {
+  driver::cuGetProcAddress(symbol, function, version, flags, nullptr);
+  if (*function == nullptr) throw Failure(CUDA_ERROR_NOT_FOUND, "");
+}
+
+}  // namespace anywarp::driver
+
+constinit const anywarp::api::DriverExtension anywarpDriverExtension_v1 = {
+    .current_entry = anywarp::driver::current_entry,
+    .use_runtime_context = anywarp::driver::enter_extension<anywarp::driver::use_runtime_context>,
+    .context_status = anywarp::driver::enter_extension<anywarp::driver::check_context>,
+    .load_module_lazily = anywarp::driver::enter_extension<anywarp::driver::load_module_lazily>,
+    .unload_module_if_loaded = anywarp::driver::enter_extension<anywarp::driver::unload_module_if_loaded>,
+};

@@ -1,0 +1,36 @@
+#include "api/common/error_table.h"
+#include "api/driver/driver.h"
+
+namespace anywarp::driver {
+namespace {
+
+const ErrorRow& describe(CUresult error) {
+  const ErrorRow* row = find_error(error);
+  if (row == nullptr || row->driver_name == nullptr) throw Failure(CUDA_ERROR_INVALID_VALUE, "");
+  return *row;
+}
+
+}  // namespace
+
+void cuInit(unsigned flags) {
+  check_flags(flags, 0);
+  Platform::initialize();
+}
+
+void cuDriverGetVersion(int* version) { required(version) = CUDA_VERSION; }
+
+void cuGetErrorName(CUresult error, const char** name) {
+  required(name) = nullptr;
+  *name = describe(error).driver_name;
+}
+
+void cuGetErrorString(CUresult error, const char** text) {
+  required(text) = nullptr;
+  *text = describe(error).text;
+}
+
+// With no profiler attached, CUDA defines these to do nothing.
+void cuProfilerStart() { current_context(); }
+void cuProfilerStop() { current_context(); }
+
+}  // namespace anywarp::driver

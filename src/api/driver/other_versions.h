@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cuda.h>
+
+// The signatures of the versions that programs built with other headers call.
+extern "C" {
+CUresult cuCtxCreate_v3(CUcontext* context, void* affinities, int count, unsigned flags, CUdevice device);
+CUresult cuCtxGetDevice_v2(CUdevice* device, CUcontext context);
+CUresult cuCtxSynchronize_v2(CUcontext context);
+CUresult cuDeviceGetUuid_v1(CUuuid* uuid, CUdevice device);
+CUresult cuDevicePrimaryCtxRelease_v1(CUdevice device);
+CUresult cuDevicePrimaryCtxReset_v1(CUdevice device);
+CUresult cuDevicePrimaryCtxSetFlags_v1(CUdevice device, unsigned flags);
+CUresult cuEventElapsedTime_v1(float* milliseconds, CUevent start, CUevent end);
+CUresult cuGetProcAddress_v1(const char* symbol, void** function, int version, cuuint64_t flags);
+CUresult cuMemAdvise_v1(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUdevice device);
+CUresult cuMemPrefetchAsync_v1(CUdeviceptr address, size_t bytes, CUdevice device, CUstream stream);
+CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext* context, void** green_context);
+}

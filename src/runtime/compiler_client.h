@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "runtime/device/device.h"
+#include "runtime/kernel_cache.h"
+
+namespace anywarp::runtime {
+
+// A module's text, hashed once for all its kernels.
+struct PtxSource {
+  explicit PtxSource(std::string ptx);
+
+  const std::string text;
+  const std::string text_digest;
+};
+
+// Gets kernels from the cache, or else from the compiler's process. Thread-safe.
+class CompilerClient {
+ public:
+  CompilerClient(std::filesystem::path program, KernelCache& cache, std::string_view code_identity);
+
+  // Throws the compiler's Error, or a Failure when the compiler is missing.
+  KernelImage compile(const PtxSource& source, const CompileOptions& options) const;
+
+ private:
+  CompiledKernel run_compiler(const PtxSource& source, const CompileOptions& options) const;
+
+  const std::filesystem::path program_;
+  KernelCache& cache_;
+  const std::string identity_;  // of the compiler, its LLVM and the device
+};
+
+}  // namespace anywarp::runtime

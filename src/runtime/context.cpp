@@ -1,0 +1,155 @@
+#include "runtime/context.h"
+
+#include <algorithm>
+
+#include "runtime/device/kernel_output.h"
+#include "runtime/device/limits.h"
+
+namespace anywarp::runtime {
+namespace {
+
+constexpr uint64_t kMaxOutstanding = 4096;
+
+thread_local bool in_host_call = false;
+
+uint64_t next_id() {
+  static std::atomic<uint64_t> last = 0;
+  return ++last;
+}
+
+void block_until(const SyncPoint& point) {
+  if (in_host_call) reject(CUDA_ERROR_NOT_PERMITTED, "a stream's host function may not wait for the device");
+  point.queue->wait(point.ticket);
+}
+
+}  // namespace
+
+Stream::Stream(std::shared_ptr<Queue> queue, unsigned flags)
+    : id(next_id()), flags(flags), queue_(std::move(queue)) {}
+
+Context::Context(CUcontext handle, Device& device, const AllocationMap& allocations, unsigned flags)
+    : handle(handle),
+      id(next_id()),
+      flags(flags),
+      device_(device),
+      allocations_(allocations),
+      legacy_(std::make_shared<Stream>(device.create_queue(faults_), 0)) {}
+
+size_t Context::limit(CUlimit which) const {
+  if (static_cast<size_t>(which) >= limits_.size()) {
+    reject(CUDA_ERROR_UNSUPPORTED_LIMIT, "the device has no limit number {}", static_cast<int>(which));
+  }
+  return limits_[which];
+}
+
+void Context::set_limit(CUlimit which, size_t value) {
+  if (limit(which) == value) return;
+  if (which == CU_LIMIT_STACK_SIZE && value > limits::kLocalBytes) {
+    reject(CUDA_ERROR_INVALID_VALUE, "a thread's stack cannot exceed {} bytes", limits::kLocalBytes);
+  }
+  limits_[which] = value;
+}
+
+std::shared_ptr<Stream> Context::create_stream(unsigned stream_flags) {
+  auto stream = std::make_shared<Stream>(device_.create_queue(faults_), stream_flags);
+  const std::lock_guard lock(mutex_);
+  streams_.push_back(stream);
+  return stream;
+}
+
+void Context::destroy_stream(Stream& stream) {
+  const std::lock_guard lock(mutex_);
+  stream.destroyed_ = true;
+  std::erase_if(streams_, [](const auto& other) { return other->destroyed_ && other->is_idle(); });
+}
+
+SyncPoint Context::submit(Stream& stream, Command command) {
+  std::unique_lock lock(mutex_);
+  order_with_legacy_stream(stream);
+  stream.last_ticket_ = stream.queue_->submit(std::move(command));
+  SyncPoint point = stream.end();
+  lock.unlock();
+  if (point.ticket > kMaxOutstanding && !point.queue->reached(point.ticket - kMaxOutstanding)) {
+    block_until({point.queue, point.ticket - kMaxOutstanding / 2});
+  }
+  return point;
+}
+
+void Context::order_with_legacy_stream(Stream& stream) {
+  const auto wait_for = [&](const Stream& other, uint64_t& seen) {
+    if (std::exchange(seen, other.last_ticket_) != other.last_ticket_ && !other.is_idle()) {
+      stream.queue_->submit({Wait{other.end()}});
+    }
+  };
+  if (&stream != legacy_.get()) {
+    if (stream.is_blocking()) wait_for(*legacy_, stream.seen_of_legacy_);
+    return;
+  }
+  for (const auto& other : streams_) {
+    if (other->is_blocking()) wait_for(*other, other->seen_by_legacy_);
+  }
+}
+
+void Context::submit_host_call(Stream& stream, std::function<void(CUresult)> function) {
+  submit(stream, {HostCall{[faults = faults_, function = std::move(function)] {
+           flush_kernel_output();
+           in_host_call = true;
+           function(faults->raised() ? faults->fault().code : CUDA_SUCCESS);
+           in_host_call = false;
+         }}});
+}
+
+// What synchronising with `before` waits for; with null, everything.
+std::vector<SyncPoint> Context::unfinished_work(const Stream* before) {
+  std::vector<SyncPoint> points;
+  const auto add = [&](const Stream& stream) {
+    if (!stream.is_idle()) points.push_back(stream.end());
+  };
+  const std::lock_guard lock(mutex_);
+  add(before != nullptr ? *before : *legacy_);
+  if (before != nullptr && before != legacy_.get()) return points;
+  for (const auto& stream : streams_) {
+    if (before == nullptr || stream->is_blocking()) add(*stream);
+  }
+  return points;
+}
+
+bool Context::is_idle(Stream& stream) {
+  const bool idle = unfinished_work(&stream).empty();
+  flush_kernel_output();
+  throw_if_faulted();
+  return idle;
+}
+
+void Context::wait(const SyncPoint& point) {
+  block_until(point);
+  flush_kernel_output();
+  throw_if_faulted();
+}
+
+void Context::synchronize(Stream& stream) {
+  for (const SyncPoint& point : unfinished_work(&stream)) block_until(point);
+  flush_kernel_output();
+  throw_if_faulted();
+}
+
+void Context::synchronize() {
+  drain();
+  throw_if_faulted();
+}
+
+void Context::drain() {
+  for (const SyncPoint& point : unfinished_work(nullptr)) block_until(point);
+  flush_kernel_output();
+}
+
+void Context::throw_if_faulted() {
+  if (!faults_->raised()) return;
+  const Fault& fault = faults_->fault();
+  if (fault_reported_.exchange(true)) throw Failure(fault.code, "");
+  flush_kernel_output();
+  if (!fault.address) throw Failure(fault.code, fault.message);
+  reject(fault.code, "{}, {}", fault.message, allocations_.describe_surroundings(*fault.address));
+}
+
+}  // namespace anywarp::runtime

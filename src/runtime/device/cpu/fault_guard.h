@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+// Turns a kernel's hardware faults into values, and passes every other signal to the program's own handlers.
+namespace anywarp::runtime::cpu {
+
+struct HardwareFault {
+  int signal = 0;
+  std::optional<uintptr_t> address;  // empty when the processor does not say
+};
+
+// Puts our handlers in front of the program's. Call it before each launch: the program may have replaced
+// them.
+void claim_fault_signals();
+
+// Calls `body`, which must own nothing, on a thread that never exits. Returns the fault that ended it, if
+// any.
+std::optional<HardwareFault> run_guarded(const std::function<void()>& body);
+
+// Leaves the calling thread's run_guarded at once, with no fault.
+[[noreturn]] void abandon_guarded();
+
+}  // namespace anywarp::runtime::cpu

@@ -1,0 +1,217 @@
+#include "runtime/device/cpu/fiber_block.h"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstdlib>
+
+namespace anywarp::runtime::cpu {
+namespace {
+
+using boost::context::detail::jump_fcontext;
+using boost::context::detail::make_fcontext;
+
+// A lane may spin until one that waits at active_mask has gone on.
+constexpr uint32_t kYieldsBeforeGivingWay = 4096;
+
+// Each guard page splits a mapping, and a process may have only about 65,000 of those.
+std::atomic<int> guards_left = 20'000;
+
+template <typename Visit>
+void for_each_lane(uint32_t lanes, Visit visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<uint32_t>(std::countr_zero(lanes)));
+}
+
+}  // namespace
+
+void FiberBlock::prepare(uint32_t threads, size_t stack_bytes) {
+  stack_bytes = round_up(stack_bytes, kGuardBytes);
+  if (threads > stack_count_ || stack_bytes > stack_bytes_) {
+    const uint32_t count = std::max(threads, stack_count_);
+    stacks_ = Mapping(count * (stack_bytes + kGuardBytes));
+    madvise(stacks_.data(), stacks_.size(), MADV_NOHUGEPAGE);
+    stack_bytes_ = stack_bytes;
+    stack_count_ = count;
+    guards_left += static_cast<int>(std::exchange(guarded_stacks_, 0));
+  }
+  threads_.resize(threads);
+  exchanged_.resize(threads);
+  warps_.resize((threads + kLanes - 1) / kLanes);
+}
+
+bool FiberBlock::run(cpu_abi::ThreadEntry entry, cpu_abi::BlockContext& block) {
+  entry_ = entry;
+  block_ = &block;
+  alive_ = static_cast<uint32_t>(threads_.size());
+  used_stacks_ = ready_begin_ = ready_end_ = barrier_arrivals_ = barrier_votes_ = 0;
+  std::ranges::fill(warps_, Warp{});
+  for (uint32_t thread = 0; thread < alive_; ++thread) {
+    threads_[thread].fiber = nullptr;
+    warps_[thread / kLanes].alive |= 1U << thread % kLanes;
+    make_ready(thread);
+  }
+  while (ready_begin_ != ready_end_) {
+    running_ = ready_[ready_begin_++ % kMaxThreads];
+    const Fiber fiber = threads_[running_].fiber;
+    const Fiber suspended = jump_fcontext(fiber != nullptr ? fiber : start_fiber(), this).fctx;
+    threads_[running_].fiber = suspended;
+  }
+  return alive_ == 0;
+}
+
+FiberBlock::Fiber FiberBlock::start_fiber() {
+  const uint32_t index = used_stacks_++;
+  std::byte* guard = stacks_.data() + index * (stack_bytes_ + kGuardBytes);
+  if (index == guarded_stacks_ && guards_left > 0 && mprotect(guard, kGuardBytes, PROT_NONE) == 0) {
+    --guards_left;
+    ++guarded_stacks_;
+  }
+  new_stack_ = guard + kGuardBytes;
+  // Equally aligned stacks would all use the same few cache sets.
+  const size_t bytes = stack_bytes_ - index % 127 * 320;
+  return make_fcontext(new_stack_ + bytes, bytes, fiber_main);
+}
+
+void FiberBlock::fiber_main(boost::context::detail::transfer_t from) {
+  auto& self = *static_cast<FiberBlock*>(from.data);
+  self.scheduler_ = from.fctx;
+  self.run_threads_on(self.new_stack_);
+  self.suspend();
+  std::abort();  // an exited thread is never made ready
+}
+
+// A thread that exits hands its stack to the next one, if that has not started.
+void FiberBlock::run_threads_on(std::byte* stack) {
+  for (;;) {
+    cpu_abi::ThreadContext context = {block_, stack, static_cast<uint32_t>(stack_bytes_), running_};
+    entry_(&context);
+    exit_thread();
+    if (ready_begin_ == ready_end_ || threads_[ready_[ready_begin_ % kMaxThreads]].fiber != nullptr) return;
+    running_ = ready_[ready_begin_++ % kMaxThreads];
+  }
+}
+
+void FiberBlock::suspend() { scheduler_ = jump_fcontext(scheduler_, nullptr).fctx; }
+
+void FiberBlock::exit_thread() {
+  const uint32_t warp = running_ / kLanes;
+  warps_[warp].alive &= ~(1U << running_ % kLanes);
+  --alive_;
+  for_each_lane(warps_[warp].at_exchange, [&](uint32_t lane) {
+    release_exchange_if_complete(warp, threads_[warp * kLanes + lane].key);
+  });
+  release_barrier_if_complete();
+  release_site_if_stalled(warp);
+}
+
+uint32_t FiberBlock::barrier(uint32_t predicate) {
+  warps_[running_ / kLanes].at_barrier |= 1U << running_ % kLanes;
+  ++barrier_arrivals_;
+  barrier_votes_ += predicate != 0 ? 1 : 0;
+  release_barrier_if_complete();
+  release_site_if_stalled(running_ / kLanes);
+  suspend();
+  return barrier_result_;
+}
+
+const cpu_abi::WarpValues* FiberBlock::exchange(uint32_t members, uint32_t value) {
+  Thread& thread = threads_[running_];
+  thread.key = members;
+  thread.value = value;
+  warps_[running_ / kLanes].at_exchange |= 1U << running_ % kLanes;
+  release_exchange_if_complete(running_ / kLanes, members);
+  release_site_if_stalled(running_ / kLanes);
+  suspend();
+  return thread.exchanged;
+}
+
+uint32_t FiberBlock::active_mask(uint32_t site) {
+  Thread& thread = threads_[running_];
+  thread.key = site;
+  warps_[running_ / kLanes].at_site |= 1U << running_ % kLanes;
+  release_site_if_stalled(running_ / kLanes);
+  suspend();
+  return thread.value;
+}
+
+void FiberBlock::yield() {
+  Warp& warp = warps_[running_ / kLanes];
+  if (warp.at_site != 0 && ++warp.yields >= kYieldsBeforeGivingWay) release_lowest_site(running_ / kLanes);
+  if (ready_begin_ == ready_end_) return;
+  make_ready(running_);
+  suspend();
+}
+
+void FiberBlock::make_lanes_ready(uint32_t warp, uint32_t lanes) {
+  for_each_lane(lanes, [&](uint32_t lane) { make_ready(warp * kLanes + lane); });
+}
+
+uint32_t FiberBlock::lanes_with_key(uint32_t warp, uint32_t lanes, uint32_t key) const {
+  uint32_t matching = 0;
+  for_each_lane(
+      lanes, [&](uint32_t lane) { matching |= threads_[warp * kLanes + lane].key == key ? 1U << lane : 0; });
+  return matching;
+}
+
+void FiberBlock::release_barrier_if_complete() {
+  if (barrier_arrivals_ != alive_) return;
+  barrier_arrivals_ = 0;
+  barrier_result_ = std::exchange(barrier_votes_, 0);
+  for (uint32_t warp = 0; warp < warps_.size(); ++warp) {
+    make_lanes_ready(warp, std::exchange(warps_[warp].at_barrier, 0));
+  }
+}
+
+void FiberBlock::release_exchange_if_complete(uint32_t warp, uint32_t members) {
+  const uint32_t needed = members & warps_[warp].alive;
+  if ((needed & ~warps_[warp].at_exchange) != 0) return;
+  const uint32_t group = lanes_with_key(warp, warps_[warp].at_exchange, members);
+  if (group == 0 || (needed & ~group) != 0) return;
+
+  cpu_abi::WarpValues& result = exchanged_[warp * kLanes + std::bit_width(group) - 1];
+  result = {.participants = group, .nonzero = 0, .values = {}};
+  for_each_lane(group, [&](uint32_t lane) {
+    Thread& thread = threads_[warp * kLanes + lane];
+    result.values[lane] = thread.value;
+    result.nonzero |= thread.value != 0 ? 1U << lane : 0;
+    thread.exchanged = &result;
+  });
+  warps_[warp].at_exchange &= ~group;
+  make_lanes_ready(warp, group);
+}
+
+void FiberBlock::release_site_if_stalled(uint32_t warp) {
+  const Warp& lanes = warps_[warp];
+  if (lanes.at_site != 0 && (lanes.at_site | lanes.at_barrier | lanes.at_exchange) == lanes.alive) {
+    release_lowest_site(warp);
+  }
+}
+
+void FiberBlock::release_lowest_site(uint32_t warp) {
+  uint32_t lowest = UINT32_MAX;
+  for_each_lane(warps_[warp].at_site,
+                [&](uint32_t lane) { lowest = std::min(lowest, threads_[warp * kLanes + lane].key); });
+  const uint32_t group = lanes_with_key(warp, warps_[warp].at_site, lowest);
+  for_each_lane(group, [&](uint32_t lane) { threads_[warp * kLanes + lane].value = group; });
+  warps_[warp].at_site &= ~group;
+  warps_[warp].yields = 0;
+  make_lanes_ready(warp, group);
+}
+
+// A barrier alone always completes, so some lane is stuck in an exchange.
+std::string FiberBlock::describe_deadlock() const {
+  const auto stuck = std::ranges::find_if(warps_, [](const Warp& warp) { return warp.at_exchange != 0; });
+  const auto warp = static_cast<uint32_t>(stuck - warps_.begin());
+  const uint32_t members = threads_[warp * kLanes + std::countr_zero(stuck->at_exchange)].key;
+  const uint32_t waiting = lanes_with_key(warp, stuck->at_exchange, members);
+  const uint32_t missing = members & stuck->alive & ~waiting;
+  return fmt::format(
+      "in warp {}, lanes {:#010x} wait in a warp operation with mask {:#010x}, but lanes {:#010x} wait {}",
+      warp, waiting, members, missing,
+      (missing & stuck->at_barrier) != 0 ? "at a barrier" : "in one with another mask");
+}
+
+}  // namespace anywarp::runtime::cpu

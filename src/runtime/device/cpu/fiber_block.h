@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <boost/context/detail/fcontext.hpp>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "contract/cpu_abi.h"
+#include "runtime/device/cpu/mapping.h"
+
+namespace anywarp::runtime::cpu {
+
+// Runs one block at a time in thread mode, with a fiber for each thread that has to wait. Threads run in the
+// order in which they became ready, so every run of a block is the same. One worker owns each FiberBlock.
+//
+// It uses Boost.Context's bare contexts, because a failed kernel's fibers are dropped without unwinding.
+class FiberBlock {
+ public:
+  // Call before the first block of each launch. Throws when the stacks cannot be mapped.
+  void prepare(uint32_t threads, size_t stack_bytes);
+  // Returns false when the threads that are left all wait for each other.
+  bool run(cpu_abi::ThreadEntry entry, cpu_abi::BlockContext& block);
+
+  std::string describe_deadlock() const;
+  uint32_t running_thread() const { return running_; }
+  bool is_stack_address(uintptr_t address) const { return stacks_.covers(address); }
+
+  // The services of cpu_abi::Services, for the running thread.
+  uint32_t barrier(uint32_t predicate);
+  const cpu_abi::WarpValues* exchange(uint32_t members, uint32_t value);
+  uint32_t active_mask(uint32_t site);
+  void yield();
+
+ private:
+  using Fiber = boost::context::detail::fcontext_t;
+  static constexpr uint32_t kLanes = cpu_abi::kWarpLanes;
+  static constexpr uint32_t kMaxThreads = cpu_abi::kMaxBlockThreads;
+
+  struct Thread {
+    Fiber fiber = nullptr;  // null before it starts
+    uint32_t key = 0;       // the members of its exchange, or the site of its active_mask
+    uint32_t value = 0;     // what it gives to the exchange, or gets from active_mask
+    const cpu_abi::WarpValues* exchanged = nullptr;
+  };
+
+  // Sets of lanes.
+  struct Warp {
+    uint32_t alive = 0;
+    uint32_t at_barrier = 0;
+    uint32_t at_exchange = 0;
+    uint32_t at_site = 0;
+    uint32_t yields = 0;  // since a lane came to a site
+  };
+
+  [[noreturn]] static void fiber_main(boost::context::detail::transfer_t from);
+  Fiber start_fiber();
+  void run_threads_on(std::byte* stack);
+  void suspend();
+  void exit_thread();
+
+  void make_ready(uint32_t thread) { ready_[ready_end_++ % kMaxThreads] = static_cast<uint16_t>(thread); }
+  void make_lanes_ready(uint32_t warp, uint32_t lanes);
+  uint32_t lanes_with_key(uint32_t warp, uint32_t lanes, uint32_t key) const;
+  void release_barrier_if_complete();
+  void release_exchange_if_complete(uint32_t warp, uint32_t members);
+  void release_site_if_stalled(uint32_t warp);
+  void release_lowest_site(uint32_t warp);
+
+  Mapping stacks_;
+  size_t stack_bytes_ = 0;
+  uint32_t stack_count_ = 0;
+  uint32_t guarded_stacks_ = 0;
+  uint32_t used_stacks_ = 0;
+  std::byte* new_stack_ = nullptr;
+
+  cpu_abi::ThreadEntry entry_ = nullptr;
+  cpu_abi::BlockContext* block_ = nullptr;
+  Fiber scheduler_ = nullptr;
+  uint32_t running_ = 0;
+  uint32_t alive_ = 0;
+  std::vector<Thread> threads_;
+  std::vector<Warp> warps_;
+  // By the highest lane that took part. It resumes last, so the others are done with the values by then.
+  std::vector<cpu_abi::WarpValues> exchanged_;
+
+  std::array<uint16_t, kMaxThreads> ready_ = {};
+  uint32_t ready_begin_ = 0;
+  uint32_t ready_end_ = 0;
+
+  uint32_t barrier_arrivals_ = 0;
+  uint32_t barrier_votes_ = 0;
+  uint32_t barrier_result_ = 0;
+};
+
+}  // namespace anywarp::runtime::cpu

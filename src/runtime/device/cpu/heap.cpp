@@ -1,0 +1,143 @@
+#include "runtime/device/cpu/heap.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/device/limits.h"
+
+namespace anywarp::runtime::cpu {
+namespace {
+
+constexpr size_t kLargeBytes = 512 << 10;
+constexpr size_t kSlabBytes = 2 * kHugePageBytes;
+constexpr size_t kSpareBytes = 256 << 20;
+// Many programs read a little outside their buffers, and get away with it on a GPU.
+constexpr size_t kSlackBytes = 4096;
+// Element i of equally aligned buffers would fall into one cache set, and look like one address to the store
+// buffer. So each large buffer starts a page and a part further into its mapping than the last.
+constexpr size_t kStaggerBytes = 4096 + limits::kAlignment;
+constexpr size_t kStaggerSteps = 16;
+
+// Four sizes for each power of two. A size of whole pages gets a step more, to stagger neighbours.
+size_t size_class(size_t bytes) {
+  const size_t size = round_up(bytes, std::max(std::bit_floor(bytes) / 4, limits::kAlignment));
+  return size % 4096 == 0 ? size + limits::kAlignment : size;
+}
+
+Mapping map_huge_pages(size_t bytes) {
+  Mapping mapping(bytes, kHugePageBytes, kHugePageBytes);
+  mapping.prefer_huge_pages();
+  return mapping;
+}
+
+}  // namespace
+
+class Heap::SmallBuffer final : public Memory {
+ public:
+  SmallBuffer(Heap& heap, Address address, size_t bytes) : heap_(heap), address_(address), bytes_(bytes) {}
+  ~SmallBuffer() override { heap_.release_small(address_, bytes_); }
+  Address address() const override { return address_; }
+
+ private:
+  Heap& heap_;
+  Address address_;
+  size_t bytes_;
+};
+
+class Heap::LargeBuffer final : public Memory {
+ public:
+  LargeBuffer(Heap& heap, Mapping mapping, size_t offset)
+      : heap_(heap), mapping_(std::move(mapping)), offset_(offset) {}
+  ~LargeBuffer() override { heap_.release_large(std::move(mapping_)); }
+  Address address() const override { return reinterpret_cast<Address>(mapping_.data() + offset_); }
+
+ private:
+  Heap& heap_;
+  Mapping mapping_;
+  size_t offset_;
+};
+
+std::unique_ptr<Memory> Heap::allocate(size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  check_room(bytes);
+  return bytes < kLargeBytes ? allocate_small(size_class(std::max<size_t>(bytes, 1))) : allocate_large(bytes);
+}
+
+size_t Heap::free_bytes() const {
+  const std::lock_guard lock(mutex_);
+  return capacity_ - std::min(used_, capacity_);
+}
+
+void Heap::check_room(size_t bytes) const {
+  const size_t room = capacity_ - std::min(used_, capacity_);
+  if (bytes > room) {
+    reject(CUDA_ERROR_OUT_OF_MEMORY, "out of memory: {} bytes were asked for, and {} are free", bytes, room);
+  }
+}
+
+std::unique_ptr<Memory> Heap::allocate_small(size_t bytes) {
+  std::vector<Address>& free = free_by_size_[bytes];
+  if (free.empty()) {
+    if (slab_end_ - slab_next_ < bytes) {
+      const auto start = reinterpret_cast<Address>(slabs_.emplace_back(map_huge_pages(kSlabBytes)).data());
+      slab_next_ = start + kSlackBytes;
+      slab_end_ = start + kSlabBytes - kSlackBytes;
+    }
+    free.push_back(slab_next_);
+    slab_next_ += bytes;
+  }
+  auto buffer = std::make_unique<SmallBuffer>(*this, free.back(), bytes);
+  free.pop_back();
+  used_ += bytes;
+  return buffer;
+}
+
+std::unique_ptr<Memory> Heap::allocate_large(size_t bytes) {
+  // The size does not depend on the offset, so that a freed buffer fits the next request for as much.
+  const size_t padded = bytes + 2 * kSlackBytes + kStaggerSteps * kStaggerBytes;
+  Mapping mapping = reuse_or_map(padded < kHugePageBytes ? round_up(padded, kGuardBytes)
+                                                         : round_up(padded, kHugePageBytes));
+  used_ += mapping.size();
+  trim_spares(capacity_ - std::min(used_, capacity_));
+  const size_t offset = kSlackBytes + large_count_++ % kStaggerSteps * kStaggerBytes;
+  return std::make_unique<LargeBuffer>(*this, std::move(mapping), offset);
+}
+
+Mapping Heap::reuse_or_map(size_t bytes) {
+  if (const auto spare = std::ranges::find(spares_, bytes, &Mapping::size); spare != spares_.end()) {
+    Mapping mapping = std::move(*spare);
+    spares_.erase(spare);
+    spare_bytes_ -= bytes;
+    if (mapping.set_accessible(true)) return mapping;
+  }
+  try {
+    return map_huge_pages(bytes);
+  } catch (const Failure&) {
+    trim_spares(0);
+    return map_huge_pages(bytes);
+  }
+}
+
+void Heap::release_small(Address address, size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  free_by_size_[bytes].push_back(address);
+  used_ -= bytes;
+}
+
+void Heap::release_large(Mapping mapping) {
+  const std::lock_guard lock(mutex_);
+  used_ -= mapping.size();
+  if (mapping.size() > kSpareBytes || !mapping.set_accessible(false)) return;
+  spare_bytes_ += mapping.size();
+  spares_.push_back(std::move(mapping));
+  trim_spares(kSpareBytes);
+}
+
+void Heap::trim_spares(size_t limit) {
+  while (spare_bytes_ > limit) {
+    spare_bytes_ -= spares_.front().size();
+    spares_.pop_front();
+  }
+}
+
+}  // namespace anywarp::runtime::cpu

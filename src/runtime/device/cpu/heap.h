@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "runtime/device/cpu/mapping.h"
+#include "runtime/device/device.h"
+
+namespace anywarp::runtime::cpu {
+
+// Device memory. It is kept apart from malloc's, so that a kernel which overruns a buffer cannot corrupt the
+// host's heap. It has a capacity, because Linux would grant any amount and kill the process later.
+//
+// A large buffer gets huge pages of its own, which fault once it is freed. Small ones share slabs.
+class Heap {
+ public:
+  explicit Heap(size_t capacity) : capacity_(capacity) {}
+
+  // The heap must outlive the result.
+  std::unique_ptr<Memory> allocate(size_t bytes);
+  size_t free_bytes() const;
+
+ private:
+  class SmallBuffer;
+  class LargeBuffer;
+
+  std::unique_ptr<Memory> allocate_small(size_t bytes);
+  std::unique_ptr<Memory> allocate_large(size_t bytes);
+  void check_room(size_t bytes) const;
+  Mapping reuse_or_map(size_t bytes);
+  void release_small(Address address, size_t bytes);
+  void release_large(Mapping mapping);
+  void trim_spares(size_t limit);
+
+  const size_t capacity_;
+  mutable std::mutex mutex_;
+  size_t used_ = 0;
+
+  std::vector<Mapping> slabs_;
+  Address slab_next_ = 0;
+  Address slab_end_ = 0;
+  std::map<size_t, std::vector<Address>> free_by_size_;
+
+  // Freed large buffers, oldest first. Reusing one saves faulting its pages in again.
+  std::deque<Mapping> spares_;
+  size_t spare_bytes_ = 0;
+  size_t large_count_ = 0;
+};
+
+}  // namespace anywarp::runtime::cpu

@@ -1,0 +1,204 @@
+#include "runtime/device/cpu/kernel_job.h"
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+#include "contract/cpu_abi.h"
+#include "runtime/device/cpu/cpu_kernel.h"
+#include "runtime/device/cpu/device_printf.h"
+#include "runtime/device/cpu/fault_guard.h"
+#include "runtime/device/cpu/workspace.h"
+#include "runtime/device/kernel_output.h"
+
+namespace anywarp::runtime::cpu {
+namespace {
+
+using cpu_abi::BlockContext;
+using cpu_abi::ThreadContext;
+
+// Room on each fiber for spilled registers, and for the C library under printf.
+constexpr size_t kFiberSpareBytes = 192 << 10;
+
+uint64_t volume(const Extent& extent) { return uint64_t{extent[0]} * extent[1] * extent[2]; }
+
+Extent coordinates(uint64_t index, const Extent& extent) {
+  const uint64_t row = index / extent[0];
+  return {static_cast<uint32_t>(index % extent[0]), static_cast<uint32_t>(row % extent[1]),
+          static_cast<uint32_t>(row / extent[1])};
+}
+
+std::string show(const uint32_t* id) { return fmt::format("[{},{},{}]", id[0], id[1], id[2]); }
+
+}  // namespace
+
+// One worker's part in a launch, and the services that the kernel's code calls.
+class KernelJob::Runner : BlockContext {
+ public:
+  Runner(KernelJob& job, const Seat& seat)
+      : BlockContext(),
+        job_(job),
+        seat_(seat),
+        launch_(job.launch_),
+        kernel_(static_cast<const CpuKernel&>(*launch_.kernel)),
+        workspace_(Workspace::of_this_thread()) {
+    std::ranges::copy(launch_.parameters, workspace_.parameters());
+    services = &kServices;
+    parameters = workspace_.parameters();
+    constants = reinterpret_cast<const std::byte*>(kernel_.bindings().constants);
+    variables = kernel_.bindings().variables.data();
+    shared = workspace_.shared();
+    scratch = workspace_.scratch(kernel_.metadata().scratch_bytes);
+    std::ranges::copy(launch_.grid, grid_size);
+    std::ranges::copy(launch_.block, block_size);
+    dynamic_shared_bytes = launch_.dynamic_shared_bytes;
+    worker_index = seat.index;
+    worker_count = seat.count;
+    if (in_thread_mode()) {
+      workspace_.fibers().prepare(volume(launch_.block), size_t{kernel_.metadata().local_bytes} +
+                                                             launch_.stack_bytes + kFiberSpareBytes);
+    }
+  }
+
+  void run() {
+    const std::optional<HardwareFault> fault = run_guarded([this] {
+      job_.for_each_chunk(seat_, [this](uint64_t first, uint64_t count) { run_blocks(first, count); });
+    });
+    if (fault) report(*fault);
+  }
+
+ private:
+  static Runner& of(BlockContext* block) { return static_cast<Runner&>(*block); }
+  static FiberBlock& fibers_of(ThreadContext* thread) { return of(thread->block).workspace_.fibers(); }
+
+  bool in_thread_mode() const { return kernel_.metadata().mode == ExecutionMode::Threads; }
+
+  void run_blocks(uint64_t first, uint64_t count) {
+    while (count > 0) {
+      if (job_.faults_.raised()) abandon_guarded();
+      std::ranges::copy(coordinates(first, launch_.grid), block_id);
+      uint32_t blocks = 1;
+      if (in_thread_mode()) {
+        run_fibers();
+      } else {
+        blocks = static_cast<uint32_t>(std::min<uint64_t>(count, grid_size[0] - block_id[0]));
+        kernel_.entry<cpu_abi::VectorEntry>()(this, blocks);
+      }
+      first += blocks;
+      count -= blocks;
+    }
+  }
+
+  void run_fibers() {
+    if (workspace_.fibers().run(kernel_.entry<cpu_abi::ThreadEntry>(), *this)) return;
+    raise(CUDA_ERROR_LAUNCH_FAILED, "deadlock: " + workspace_.fibers().describe_deadlock(), std::nullopt);
+    abandon_guarded();
+  }
+
+  std::optional<uint32_t> running_thread() const {
+    return in_thread_mode() ? std::optional(workspace_.fibers().running_thread()) : std::nullopt;
+  }
+
+  void raise(CUresult code, const std::string& cause, std::optional<uint32_t> thread,
+             std::optional<Address> address = std::nullopt) {
+    std::string place = "block " + show(block_id);
+    if (thread) place += ", thread " + show(coordinates(*thread, launch_.block).data());
+    job_.faults_.raise(
+        {code, fmt::format("kernel {} failed in {}: {}", kernel_.bindings().name, place, cause), address});
+  }
+
+  void report(const HardwareFault& fault) {
+    const auto illegal_access = [&](const std::string& cause, std::optional<Address> address = std::nullopt) {
+      raise(CUDA_ERROR_ILLEGAL_ADDRESS, cause, running_thread(), address);
+    };
+    if (fault.signal != SIGSEGV && fault.signal != SIGBUS) {
+      raise(CUDA_ERROR_ILLEGAL_INSTRUCTION,
+            fmt::format("the processor refused an instruction ({})", strsignal(fault.signal)),
+            running_thread());
+    } else if (!fault.address) {
+      illegal_access("illegal memory access at an invalid or misaligned address");
+    } else if (workspace_.is_near_stack(*fault.address)) {
+      illegal_access("stack overflow, or an illegal memory access outside local memory");
+    } else if (workspace_.is_near_shared(*fault.address)) {
+      illegal_access(fmt::format("illegal memory access at offset {} of shared memory",
+                                 static_cast<int32_t>(*fault.address - reinterpret_cast<uintptr_t>(shared))));
+    } else {
+      illegal_access(fmt::format("illegal memory access at address {:#x}", *fault.address), fault.address);
+    }
+  }
+
+  void report_assertion(uint32_t thread, const char* condition, const char* file, uint32_t line,
+                        const char* function) {
+    const auto text = [](const char* given) { return std::string(given != nullptr ? given : ""); };
+    const std::string report = fmt::format("{}:{}: {}: block: {}, thread: {} Assertion `{}` failed.\n",
+                                           text(file), line, text(function), show(block_id),
+                                           show(coordinates(thread, launch_.block).data()), text(condition));
+    flush_kernel_output();
+    std::fputs(report.c_str(), stderr);
+    raise(CUDA_ERROR_ASSERT, fmt::format("the assertion `{}` is false", text(condition)), thread);
+  }
+
+  // The kernel may be waiting for another block.
+  void poll() {
+    if (job_.faults_.raised()) abandon_guarded();
+    if (std::exchange(has_polled_, true)) return;
+    job_.claim_items_singly();
+    job_.hurry(seat_);
+  }
+
+  static const cpu_abi::Services kServices;
+
+  KernelJob& job_;
+  const Seat& seat_;
+  const Launch& launch_;
+  const CpuKernel& kernel_;
+  Workspace& workspace_;
+  bool has_polled_ = false;
+};
+
+constinit const cpu_abi::Services KernelJob::Runner::kServices = {
+    .print =
+        [](BlockContext*, const char* format, const void* arguments) {
+          const PrintedText printed = format_device_printf(format, arguments);
+          append_kernel_output(printed.text);
+          return printed.arguments;
+        },
+    .nanoseconds = now_nanoseconds,
+    .assert_fail =
+        [](BlockContext* block, uint32_t thread, const char* condition, const char* file, uint32_t line,
+           const char* function) {
+          of(block).report_assertion(thread, condition, file, line, function);
+          abandon_guarded();
+        },
+    .trap =
+        [](BlockContext* block) {
+          of(block).raise(CUDA_ERROR_LAUNCH_FAILED, "it executed a trap", of(block).running_thread());
+          abandon_guarded();
+        },
+    .poll = [](BlockContext* block) { of(block).poll(); },
+    .barrier = [](ThreadContext* thread, uint32_t predicate) { return fibers_of(thread).barrier(predicate); },
+    .exchange = [](ThreadContext* thread, uint32_t members,
+                   uint32_t value) { return fibers_of(thread).exchange(members, value); },
+    .active_mask = [](ThreadContext* thread, uint32_t site) { return fibers_of(thread).active_mask(site); },
+    .yield =
+        [](ThreadContext* thread) {
+          of(thread->block).poll();
+          fibers_of(thread).yield();
+        },
+};
+
+KernelJob::KernelJob(const Launch& launch, FaultSignal& faults)
+    : Job(volume(launch.grid)), launch_(launch), faults_(faults) {}
+
+void KernelJob::work(const Seat& seat) {
+  try {
+    Runner(*this, seat).run();
+  } catch (const std::exception& error) {
+    const std::string& name = static_cast<const CpuKernel&>(*launch_.kernel).bindings().name;
+    faults_.raise(
+        {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, fmt::format("kernel {} could not run: {}", name, error.what())});
+  }
+  drop_unclaimed();
+}
+
+}  // namespace anywarp::runtime::cpu

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "runtime/device/cpu/job.h"
+#include "runtime/device/device.h"
+
+namespace anywarp::runtime::cpu {
+
+// A launch. Its items are the blocks of the grid, with x counting fastest.
+class KernelJob final : public Job {
+ public:
+  // Both arguments must outlive the job.
+  KernelJob(const Launch& launch, FaultSignal& faults);
+  void work(const Seat& seat) override;
+
+ private:
+  class Runner;
+
+  const Launch& launch_;
+  FaultSignal& faults_;
+};
+
+}  // namespace anywarp::runtime::cpu

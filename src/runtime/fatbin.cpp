@@ -1,0 +1,145 @@
+#include "runtime/fatbin.h"
+
+#include <lz4.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+
+#include "runtime/device/limits.h"
+#include "runtime/failure.h"
+
+namespace anywarp::runtime {
+namespace {
+
+constexpr std::string_view kWrapperMagic = "\xb1\x43\x62\x46";
+constexpr std::string_view kFatbinMagic = "\x50\xed\x55\xba";
+constexpr std::string_view kElfMagic = "\177ELF";
+constexpr uint16_t kPtxKind = 1;
+constexpr uint64_t kLz4Flag = 0x2000;
+constexpr uint64_t kZstdFlag = 0x8000;
+constexpr uint64_t kMaxPtxBytes = 1 << 30;
+constexpr uint32_t kOurTarget = 10 * limits::kCapabilityMajor + limits::kCapabilityMinor;
+
+struct Wrapper {
+  uint32_t magic;
+  uint32_t version;
+  const void* fatbin;
+};
+
+struct FatbinHeader {
+  uint32_t magic;
+  uint16_t version;
+  uint16_t header_bytes;
+  uint64_t entry_bytes;
+};
+
+struct EntryHeader {
+  uint16_t kind;
+  uint16_t version;
+  uint32_t header_bytes;
+  uint64_t payload_bytes;  // with padding
+  uint32_t compressed_bytes;
+  uint32_t options_offset;
+  uint32_t isa_version;
+  uint32_t target;
+  uint32_t name_offset;
+  uint32_t name_bytes;
+  uint64_t flags;
+  uint64_t unused;
+  uint64_t decompressed_bytes;
+};
+
+struct Entry {
+  EntryHeader header;
+  std::string_view payload;
+};
+
+[[noreturn]] void reject_damaged(std::string_view cause) {
+  reject(CUDA_ERROR_INVALID_IMAGE, "the fatbin is damaged: {}", cause);
+}
+
+[[noreturn]] void reject_machine_code() {
+  reject(
+      CUDA_ERROR_NO_BINARY_FOR_GPU,
+      "the image holds no PTX, and anywarp cannot run a GPU's machine code; build it with -arch=compute_80");
+}
+
+std::string_view slice(std::string_view bytes, uint64_t offset, uint64_t count) {
+  if (offset > bytes.size() || count > bytes.size() - offset) reject_damaged("a part extends past its end");
+  return bytes.substr(offset, count);
+}
+
+template <typename T>
+T read_as(std::string_view bytes) {
+  T value;
+  std::memcpy(&value, slice(bytes, 0, sizeof value).data(), sizeof value);
+  return value;
+}
+
+bool is_better_target(uint32_t target, uint32_t best) {
+  return best > kOurTarget ? target < best : best < target && target <= kOurTarget;
+}
+
+Entry choose_entry(std::string_view fatbin) {
+  const auto header = read_as<FatbinHeader>(fatbin);
+  std::optional<Entry> best;
+  for (std::string_view rest = slice(fatbin, header.header_bytes, header.entry_bytes); !rest.empty();) {
+    const auto entry = read_as<EntryHeader>(rest);
+    if (entry.header_bytes < sizeof entry) reject_damaged("an entry's header is too short");
+    const std::string_view payload = slice(rest, entry.header_bytes, entry.payload_bytes);
+    if (entry.kind == kPtxKind && (!best || is_better_target(entry.target, best->header.target))) {
+      best = {entry, payload};
+    }
+    rest.remove_prefix(entry.header_bytes + payload.size());
+  }
+  if (!best) reject_machine_code();
+  return *best;
+}
+
+std::string decompress(const Entry& entry) {
+  if ((entry.header.flags & (kLz4Flag | kZstdFlag)) == 0) return std::string(entry.payload);
+  if (entry.header.decompressed_bytes > kMaxPtxBytes) reject_damaged("an entry claims over 1 GiB of PTX");
+  const std::string_view packed = slice(entry.payload, 0, entry.header.compressed_bytes);
+  std::string text(entry.header.decompressed_bytes, '\0');
+  const size_t produced =
+      (entry.header.flags & kZstdFlag) != 0
+          ? ZSTD_decompress(text.data(), text.size(), packed.data(), packed.size())
+          : LZ4_decompress_safe(packed.data(), text.data(), static_cast<int>(packed.size()),
+                                static_cast<int>(text.size()));
+  if (produced != text.size()) reject_damaged("its PTX does not decompress");
+  return text;
+}
+
+bool looks_like_text(std::string_view image) {
+  const auto is_control = [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' '); };
+  return !image.empty() && std::ranges::none_of(image.substr(0, 16), is_control);
+}
+
+}  // namespace
+
+std::string ptx_from_bytes(std::string_view image) {
+  if (image.starts_with(kElfMagic)) reject_machine_code();
+  std::string text = image.starts_with(kFatbinMagic) ? decompress(choose_entry(image)) : std::string(image);
+  text.resize(text.find_last_not_of('\0') + 1);
+  if (!looks_like_text(text))
+    reject(CUDA_ERROR_INVALID_IMAGE, "the image is neither PTX nor a fatbin that holds PTX");
+  return text;
+}
+
+std::string ptx_from_pointer(const void* image) {
+  const char* bytes = static_cast<const char*>(image);
+  const auto starts_with = [&](std::string_view magic) {
+    return std::strncmp(bytes, magic.data(), magic.size()) == 0;
+  };
+  if (starts_with(kWrapperMagic))
+    bytes = static_cast<const char*>(read_as<Wrapper>({bytes, sizeof(Wrapper)}).fatbin);
+  if (bytes == nullptr) reject_damaged("its wrapper is empty");
+  if (!starts_with(kFatbinMagic)) return ptx_from_bytes(bytes);
+  const auto header = read_as<FatbinHeader>({bytes, sizeof(FatbinHeader)});
+  return ptx_from_bytes({bytes, header.header_bytes + header.entry_bytes});
+}
+
+}  // namespace anywarp::runtime

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Finds the PTX in what a program gives to a module loader: PTX text, or a fatbin with plain, LZ4 or zstd
+// entries. Of several entries, it takes the highest target up to sm_80, or else the lowest.
+// Both functions throw CUDA_ERROR_INVALID_IMAGE, or CUDA_ERROR_NO_BINARY_FOR_GPU when there is only machine
+// code.
+namespace anywarp::runtime {
+
+std::string ptx_from_bytes(std::string_view image);
+
+// For an image that tells its own size. It may also be the wrapper that compilers put round a fatbin.
+std::string ptx_from_pointer(const void* image);
+
+}  // namespace anywarp::runtime

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "compiler/ptx/module_interface.h"
+#include "runtime/device/device.h"
+
+namespace anywarp::runtime {
+
+class Module;
+
+struct KernelResources {
+  uint32_t static_shared_bytes = 0;
+  uint32_t dynamic_shared_offset = 0;
+  uint32_t local_bytes = 0;
+};
+
+// One entry of a module, compiled when it is first needed. Thread-safe.
+class Kernel {
+ public:
+  Kernel(const Module& module, const ptx::KernelSignature& signature)
+      : module_(module), signature_(signature) {}
+
+  const ptx::KernelSignature& signature() const { return signature_; }
+  uint32_t max_block_threads() const;
+  // May run the compiler, and throws its errors.
+  KernelResources resources();
+  uint32_t max_dynamic_shared_bytes();
+  void set_max_dynamic_shared_bytes(int bytes);
+
+  // Checks the shape and the shared memory against the kernel's limits, and fills in launch.kernel.
+  void prepare(Launch& launch);
+
+  std::atomic<int> preferred_carveout = -1;
+
+ private:
+  struct Variant {
+    std::unique_ptr<LoadedKernel> code;
+    std::exception_ptr error;  // kept, so that a loop of failing launches does not compile each time
+  };
+
+  void check_shape(const Extent& grid, const Extent& block) const;
+  void check_resources(const KernelResources& resources) const;
+  const LoadedKernel& code_for_block(const Extent& block);
+  std::unique_ptr<LoadedKernel> compile(const Extent& block);
+  KernelBindings bind(const KernelMetadata& metadata) const;
+
+  const Module& module_;
+  const ptx::KernelSignature& signature_;
+  std::mutex mutex_;
+  std::map<Extent, Variant> variants_;
+  std::optional<KernelResources> resources_;
+  std::atomic<int> dynamic_shared_limit_ = -1;  // negative until the program sets it
+};
+
+}  // namespace anywarp::runtime

@@ -1,0 +1,27 @@
+#include "runtime/module.h"
+
+#include "runtime/handle_table.h"
+
+namespace anywarp::runtime {
+
+Module::Entry::Entry(const Module& module, const ptx::KernelSignature& signature)
+    : handle(new_handle<CUfunction>()), kernel(module, signature) {}
+
+Module::Module(std::string ptx, Device& device, const CompilerClient& compiler, AllocationMap& allocations,
+               CUcontext context)
+    : handle(new_handle<CUmodule>()),
+      device_(device),
+      compiler_(compiler),
+      source_(std::move(ptx)),
+      interface_(ptx::read_module_interface(source_.text)),
+      variables_(interface_.variables, device, allocations, context) {
+  for (const ptx::KernelSignature& signature : interface_.kernels)
+    kernels_.try_emplace(signature.name, *this, signature);
+}
+
+Module::Entry* Module::find_kernel(std::string_view name) {
+  const auto found = kernels_.find(name);
+  return found != kernels_.end() ? &found->second : nullptr;
+}
+
+}  // namespace anywarp::runtime

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "compiler/ptx/module_interface.h"
+#include "runtime/allocation_map.h"
+
+namespace anywarp::runtime {
+
+// The storage of a module's .global and .const variables, initialised and entered in the allocation map.
+class ModuleVariables {
+ public:
+  struct Variable {
+    Address address = 0;
+    size_t bytes = 0;
+    bool is_constant = false;
+  };
+
+  ModuleVariables(std::span<const ptx::VariableImage> images, Device& device, AllocationMap& allocations,
+                  CUcontext context);
+  ModuleVariables(const ModuleVariables&) = delete;
+  ModuleVariables& operator=(const ModuleVariables&) = delete;
+  ~ModuleVariables();
+
+  const Variable* find(std::string_view name) const;
+  Address constant_bank() const { return constants_.start; }
+  size_t constant_bytes() const { return constants_.bytes; }
+
+ private:
+  struct Segment {
+    std::unique_ptr<Memory> memory;
+    Address start = 0;
+    size_t bytes = 0;
+  };
+
+  Segment lay_out(std::span<const ptx::VariableImage> images, bool constant, Device& device);
+  void initialize(std::span<const ptx::VariableImage> images, Device& device) const;
+  uint64_t value_of(const ptx::Relocation& relocation) const;
+
+  AllocationMap& allocations_;
+  std::map<std::string, Variable, std::less<>> variables_;
+  Segment globals_;
+  Segment constants_;
+};
+
+}  // namespace anywarp::runtime

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "runtime/context.h"
+
+namespace anywarp::runtime {
+
+// The context that the runtime API and libraries share. Its handle outlives resets. Thread-safe.
+class PrimaryContext {
+ public:
+  static PrimaryContext& get();
+
+  CUcontext handle() const { return handle_; }
+  CUcontext retain();
+  // The runtime API holds one reference, however often it calls this.
+  std::shared_ptr<Context> retain_for_runtime();
+  void release();
+  void reset();
+
+  bool is_active() const;
+  unsigned flags() const { return flags_; }
+  void set_flags(unsigned flags);
+
+ private:
+  PrimaryContext();
+  std::shared_ptr<Context> activate();
+  void deactivate();
+
+  const CUcontext handle_;
+  std::atomic<unsigned> flags_ = 0;
+  std::mutex mutex_;
+  size_t references_ = 0;
+  bool runtime_holds_reference_ = false;
+};
+
+}  // namespace anywarp::runtime
