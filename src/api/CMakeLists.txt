@@ -34,6 +34,4 @@ anywarp_api_library(cudart 13 cudart
   launches.cpp library.cpp pointers.cpp registration.cpp registry.cpp streams.cpp symbols.cpp)
 target_link_libraries(anywarp_cudart PRIVATE anywarp_cuda)
 
-if(TARGET anywarp-compiler)
-  add_dependencies(anywarp_toolchain anywarp-compiler)
-endif()
+

@@ -27,7 +27,7 @@ class ModuleVariables {
 
   const Variable* find(std::string_view name) const;
   Address constant_bank() const { return constants_.start; }
-  size_t constant_bytes() const { return constants_.bytes; }
+  uint32_t constant_bytes() const { return static_cast<uint32_t>(constants_.bytes); }
 
  private:
   struct Segment {

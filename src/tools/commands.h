@@ -10,4 +10,10 @@ namespace anywarp {
 // Takes nvcc's arguments, whose syntax CLI11 cannot describe.
 int cc_command(const std::vector<std::string>& arguments);
 
+// Replaces this process with the program, so it returns only when that cannot be started.
+// An empty device leaves the choice to ANYWARP_DEVICE.
+int run_command(const std::string& device, const std::vector<std::string>& program);
+
+int devices_command(bool as_json);
+
 }  // namespace anywarp

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,8 +25,24 @@ struct Command {
   int (*run_unparsed)(const std::vector<std::string>& arguments) = nullptr;
 };
 
+Action declare_run(CLI::App& command) {
+  const auto device = std::make_shared<std::string>();
+  const auto program = std::make_shared<std::vector<std::string>>();
+  command.add_option("--device", *device, "cpu, vulkan[:N] or amd[:N]; ANYWARP_DEVICE does the same");
+  command.add_option("PROGRAM", *program, "The program and its arguments")->required();
+  command.positionals_at_end();
+  return [=] { return run_command(*device, *program); };
+}
+
+Action declare_devices(CLI::App& command) {
+  const CLI::Option* json = command.add_flag("--json", "Print the list as JSON");
+  return [=] { return devices_command(json->count() > 0); };
+}
+
 constexpr Command kCommands[] = {
     {"cc", "Compile and link CUDA programs; takes nvcc's arguments", nullptr, cc_command},
+    {"run", "Run a CUDA program on anywarp's libraries", declare_run},
+    {"devices", "List the devices and their limits", declare_devices},
 };
 
 int dispatch(int argc, char** argv) {

@@ -1,6 +1,7 @@
 #include "api/common/error_table.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace anywarp::api {
 namespace {

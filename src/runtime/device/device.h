@@ -44,6 +44,7 @@ struct KernelImage {
 struct KernelBindings {
   std::string name;  // for messages
   Address constants = 0;
+  uint32_t constant_bytes = 0;
   std::vector<Address> variables;  // in the order of KernelMetadata::variables
 };
 

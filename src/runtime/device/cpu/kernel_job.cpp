@@ -52,6 +52,8 @@ class KernelJob::Runner : BlockContext {
     std::ranges::copy(launch_.grid, grid_size);
     std::ranges::copy(launch_.block, block_size);
     dynamic_shared_bytes = launch_.dynamic_shared_bytes;
+    parameter_bytes = static_cast<uint32_t>(launch_.parameters.size());
+    constant_bytes = kernel_.bindings().constant_bytes;
     worker_index = seat.index;
     worker_count = seat.count;
     if (in_thread_mode()) {

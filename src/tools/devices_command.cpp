@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "runtime/device/backends.h"
+#include "runtime/device/limits.h"
+#include "tools/commands.h"
+
+namespace anywarp {
+namespace {
+
+using Json = nlohmann::ordered_json;
+namespace limits = runtime::limits;
+
+Json describe(const runtime::Backend& backend) {
+  if (backend.open == nullptr) {
+    return {{"device", backend.name}, {"available", false}, {"reason", runtime::kBackendNotBuilt}};
+  }
+  const runtime::Capabilities device = backend.open(0)->capabilities();
+  return {{"device", backend.name},
+          {"available", true},
+          {"name", device.name},
+          {"compute_capability", fmt::format("{}.{}", limits::kCapabilityMajor, limits::kCapabilityMinor)},
+          {"multiprocessors", device.processors},
+          {"memory_bytes", device.memory_bytes},
+          {"warp_threads", limits::kWarpThreads},
+          {"max_block_threads", limits::kBlockThreads},
+          {"max_block_size", limits::kBlockSize},
+          {"max_grid_size", limits::kGridSize},
+          {"shared_bytes", limits::kSharedBytes},
+          {"shared_bytes_opt_in", limits::kSharedBytesOptIn},
+          {"constant_bytes", limits::kConstantBytes}};
+}
+
+std::string text_of(const Json& value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
+
+void print_device(const Json& device) {
+  if (!device["available"]) {
+    fmt::print("{}: unavailable: {}\n", text_of(device["device"]), text_of(device["reason"]));
+    return;
+  }
+  fmt::print("{}: {}\n", text_of(device["device"]), text_of(device["name"]));
+  for (auto field = std::next(device.find("name")); field != device.end(); ++field) {
+    std::string label = field.key();
+    std::ranges::replace(label, '_', ' ');
+    fmt::print("  {:<21}{}\n", label, text_of(*field));
+  }
+}
+
+}  // namespace
+
+int devices_command(bool as_json) {
+  Json devices = Json::array();
+  for (const runtime::Backend& backend : runtime::backends()) devices.push_back(describe(backend));
+  if (as_json) {
+    fmt::print("{}\n", devices.dump(2));
+    return 0;
+  }
+  for (const Json& device : devices) print_device(device);
+  fmt::print("\nThe default is {}. Choose another with `anywarp run --device NAME` or {}=NAME.\n",
+             runtime::backends().front().name, runtime::kDeviceVariable);
+  return 0;
+}
+
+}  // namespace anywarp
