@@ -35,7 +35,7 @@ Action declare_run(CLI::App& command) {
 }
 
 Action declare_devices(CLI::App& command) {
-  const CLI::Option* json = command.add_flag("--json", "Print the list as JSON");
+  const CLI::Option* json = command.add_flag("--json")->description("Print the list as JSON");
   return [=] { return devices_command(json->count() > 0); };
 }
 
