@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CFG.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -133,8 +134,8 @@ std::unique_ptr<llvm::Module> build_vector_mode(llvm::Module& module, const Comp
   const llvm::Function& kernel = ir::kernel_of(module);
   for (const llvm::Function& function : module) {
     if (function.isDeclaration() || &function == &kernel) continue;
-    metadata.mode_reason =
-        "it calls " + function.getName().str() + ", which is recursive or too large to inline";
+    metadata.mode_reason = "it calls " + llvm::demangle(function.getName().split('.').first) +
+                           ", which is recursive or too large to inline";
     return nullptr;
   }
   const bool keeps_warps = relies_on_warps(kernel);

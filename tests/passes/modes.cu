@@ -1,0 +1,62 @@
+// Which kernels fall back to thread mode, and the reason that the user is given.
+
+// TEST: SPIN_LOCK spin_lock 64 avx2
+// SPIN_LOCK: thread mode: threads of a warp can wait for each other in a loop ({{.*}}:{{[0-9]+}})
+// TEST: LONE_THREAD spin_lock 1 avx2
+// LONE_THREAD: vector mode, 1 lanes
+extern "C" __global__ void spin_lock(int* lock, volatile int* total) {
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+  *total = *total + 1;
+  atomicExch(lock, 0);
+}
+
+// TEST: RETRY retry 64 avx2
+// RETRY: vector mode
+extern "C" __global__ void retry(int* product, const int* factors) {
+  int seen = *product;
+  int expected = 0;
+  do {
+    expected = seen;
+    seen = atomicCAS(product, expected, expected * factors[threadIdx.x]);
+  } while (seen != expected);
+}
+
+// TEST: WORK_QUEUE work_queue 64 avx2
+// WORK_QUEUE: vector mode
+extern "C" __global__ void work_queue(int* next, int* out, int n) {
+  for (int i = atomicAdd(next, 1); i < n; i = atomicAdd(next, 1)) out[i] = i;
+}
+
+// TEST: WHOLE_WARP_POLLS wait_for_flag 64 avx2
+// WHOLE_WARP_POLLS: vector mode
+extern "C" __global__ void wait_for_flag(const volatile int* flag, int* out) {
+  while (*flag == 0) {
+  }
+  out[threadIdx.x] = 1;
+}
+
+__device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+
+// TEST: RECURSION recurse 64 avx2
+// RECURSION: thread mode: it calls fibonacci(int), which is recursive
+extern "C" __global__ void recurse(int* data) { data[threadIdx.x] = fibonacci(data[threadIdx.x]); }
+
+__device__ void barrier_on_each_side(int* data, bool first) {
+  if (first) {
+    data[0] = 1;
+    asm volatile("barrier.sync 0; // one side" ::: "memory");
+    data[1] = 2;
+  } else {
+    asm volatile("barrier.sync 0; // the other side" ::: "memory");
+    data[2] = data[0];
+  }
+}
+
+// TEST: SPLIT_BARRIER split_within_warp 64 avx2
+// SPLIT_BARRIER: thread mode: threads of a warp can wait at different barriers
+extern "C" __global__ void split_within_warp(int* data) { barrier_on_each_side(data, threadIdx.x < 7); }
+
+// TEST: SPLIT_BETWEEN_WARPS split_between_warps 128 avx2
+// SPLIT_BETWEEN_WARPS: vector mode
+extern "C" __global__ void split_between_warps(int* data) { barrier_on_each_side(data, threadIdx.x < 64); }
