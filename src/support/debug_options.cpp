@@ -20,7 +20,8 @@ constexpr std::array kWords = {
     Word{"ir", &DebugOptions::dump_ir},          Word{"asm", &DebugOptions::dump_assembly},
     Word{"verify", &DebugOptions::verify},       Word{"time", &DebugOptions::time_passes},
     Word{"api", &DebugOptions::trace_api},       Word{"kernels", &DebugOptions::trace_kernels},
-    Word{"nocache", &DebugOptions::no_cache},
+    Word{"nocache", &DebugOptions::no_cache},    Word{"avx2", &DebugOptions::only_avx2},
+    Word{"sse2", &DebugOptions::only_sse2},
 };
 
 void warn_unknown(std::string_view word) {

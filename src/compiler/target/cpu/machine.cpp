@@ -86,8 +86,15 @@ std::string link(const std::string& object, bool for_host) {
 }  // namespace
 
 CpuModel host_model() {
+  const llvm::StringMap<bool> host_features = llvm::sys::getHostCPUFeatures();
+  if (debug_options().only_sse2 && host_features.lookup("sse2")) {
+    return {llvm::sys::getProcessTriple(), "x86-64", ""};
+  }
+  if (debug_options().only_avx2 && host_features.lookup("avx512f")) {
+    return {llvm::sys::getProcessTriple(), "x86-64-v3", ""};
+  }
   llvm::SubtargetFeatures features;
-  for (const auto& [name, present] : llvm::sys::getHostCPUFeatures()) features.AddFeature(name, present);
+  for (const auto& [name, present] : host_features) features.AddFeature(name, present);
   return {llvm::sys::getProcessTriple(), llvm::sys::getHostCPUName().str(), features.getString()};
 }
 
