@@ -17,9 +17,8 @@ endif()
 add_executable(anywarp_bench EXCLUDE_FROM_ALL
   cases.cpp compare.cpp cuda_device.cpp main.cpp measure.cpp opencl_device.cpp report.cpp worker.cpp)
 set_target_properties(anywarp_bench PROPERTIES OUTPUT_NAME anywarp-bench)
-target_include_directories(anywarp_bench PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(anywarp_bench PRIVATE
-  anywarp_support cuda CLI11::CLI11 nlohmann_json::nlohmann_json OpenCL::OpenCL Threads::Threads)
+  anywarp_support anywarp_cuda CLI11::CLI11 nlohmann_json::nlohmann_json OpenCL::OpenCL Threads::Threads)
 target_compile_definitions(anywarp_bench PRIVATE
   BENCH_KERNEL_DIR="${CMAKE_CURRENT_SOURCE_DIR}/kernels"
   BENCH_PTX_DIR="${CMAKE_CURRENT_BINARY_DIR}"

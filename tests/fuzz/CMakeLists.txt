@@ -8,8 +8,7 @@
 add_executable(anywarp_fuzz EXCLUDE_FROM_ALL
   collectives.cpp control.cpp execute.cpp expressions.cpp generator.cpp main.cpp memory.cpp shrink.cpp)
 set_target_properties(anywarp_fuzz PROPERTIES OUTPUT_NAME anywarp-fuzz)
-target_include_directories(anywarp_fuzz PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(anywarp_fuzz PRIVATE anywarp_support cuda CLI11::CLI11)
+target_link_libraries(anywarp_fuzz PRIVATE anywarp_support anywarp_cuda CLI11::CLI11)
 # Its time goes into the kernel compiler, so optimising it would only slow the build.
 target_compile_options(anywarp_fuzz PRIVATE -O0)
 add_dependencies(anywarp_tests anywarp_fuzz)
