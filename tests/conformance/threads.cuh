@@ -27,6 +27,16 @@ struct Thread {
 
 __device__ inline Thread this_thread() { return {threadIdx, blockIdx, blockDim, gridDim}; }
 
+// Each thread of the block publishes `value`, and gets that of thread `source`.
+__device__ inline unsigned exchange(unsigned value, unsigned source) {
+  __shared__ unsigned slots[1024];
+  slots[this_thread().in_block()] = value;
+  __syncthreads();
+  const unsigned result = slots[source];
+  __syncthreads();
+  return result;
+}
+
 struct Shape {
   dim3 grid;
   dim3 block;

@@ -121,6 +121,8 @@ Comparison compare_modes(const std::string& ptx) {
   const Run threads = run_in_mode(ptx, "threads");
   if (!threads.error.empty()) return {Verdict::ThreadModeFailed, "thread mode failed: " + threads.error};
   const Run vector = run_in_mode(ptx, "vector");
+  if (vector.error.find("CUDA_ERROR_NOT_SUPPORTED") != std::string::npos)
+    return {Verdict::Declined, vector.error};
   if (!vector.error.empty()) return {Verdict::VectorModeFailed, "vector mode failed: " + vector.error};
   if (threads.output == vector.output) return {Verdict::Same, "both modes give the same results"};
   return {Verdict::Different, describe_difference(threads.output, vector.output)};

@@ -7,7 +7,13 @@ namespace anywarp::fuzz {
 // Makes the launches that the text asks for through the driver API, and returns `out` after each.
 std::string run_kernel(const std::string& ptx);
 
-enum class Verdict { Same, Different, ThreadModeFailed, VectorModeFailed };
+enum class Verdict {
+  Same,
+  Declined,  // the compiler would choose thread mode, so there is nothing to compare
+  Different,
+  ThreadModeFailed,
+  VectorModeFailed,
+};
 
 struct Comparison {
   Verdict verdict;

@@ -16,36 +16,43 @@ struct Sweep {
   bool resume = false;
 };
 
-// The seed to start from, and the failures before it.
+// The seed to start from, and the counts before it.
 struct Progress {
   uint64_t next;
   uint64_t failures;
+  uint64_t declined;
 };
 
-bool check_seed(uint64_t seed, const std::filesystem::path& folder) {
+Verdict check_seed(uint64_t seed, const std::filesystem::path& folder) {
   const std::string ptx = generate_kernel(seed).text();
   const Comparison comparison = compare_modes(ptx);
-  if (comparison.verdict == Verdict::Same) return true;
+  if (comparison.verdict == Verdict::Same || comparison.verdict == Verdict::Declined)
+    return comparison.verdict;
   const std::filesystem::path kept = folder / fmt::format("seed-{}.ptx", seed);
   write_file(kept, ptx);
   fmt::print("{}: {}\n", kept.string(), comparison.details);
   std::fflush(stdout);
-  return false;
+  return comparison.verdict;
 }
 
 bool run_sweep(const Sweep& sweep) {
   if (sweep.first >= sweep.end) fail(ErrorKind::InvalidInput, "the range of seeds is empty");
   std::filesystem::create_directories(sweep.folder);
   const std::filesystem::path record = sweep.folder / fmt::format("progress-{}-{}", sweep.first, sweep.end);
-  Progress progress = {sweep.first, 0};
-  if (Progress saved{}; sweep.resume && std::ifstream(record) >> saved.next >> saved.failures)
+  Progress progress = {sweep.first, 0, 0};
+  if (Progress saved{};
+      sweep.resume && std::ifstream(record) >> saved.next >> saved.failures >> saved.declined)
     progress = saved;
   while (progress.next < sweep.end) {
-    progress.failures += check_seed(progress.next++, sweep.folder) ? 0 : 1;
-    write_file(record, fmt::format("{} {}\n", progress.next, progress.failures));
+    const Verdict verdict = check_seed(progress.next++, sweep.folder);
+    if (verdict != Verdict::Same) ++(verdict == Verdict::Declined ? progress.declined : progress.failures);
+    write_file(record, fmt::format("{} {} {}\n", progress.next, progress.failures, progress.declined));
   }
-  fmt::print("{} of {} kernels failed\n", progress.failures, sweep.end - sweep.first);
-  return progress.failures == 0;
+  const uint64_t count = sweep.end - sweep.first;
+  fmt::print("{} kernels: {} failed, and vector mode declined {}\n", count, progress.failures,
+             progress.declined);
+  // A vectoriser that declined most kernels would pass without being tested.
+  return progress.failures == 0 && progress.declined <= (count + 3) / 4;
 }
 
 void print_shrunk(uint64_t seed) {

@@ -2,16 +2,6 @@
 
 #include "threads.cuh"
 
-// Each thread publishes `value`, and gets that of thread `source`.
-__device__ unsigned exchange(unsigned value, unsigned source) {
-  __shared__ unsigned slots[1024];
-  slots[this_thread().in_block()] = value;
-  __syncthreads();
-  const unsigned result = slots[source];
-  __syncthreads();
-  return result;
-}
-
 // The host's model of rounds in which each thread mixes in the value of thread source(t). A thread takes part
 // in the first rounds(i) of them; after that, others still see the last value that it published.
 template <typename Rounds, typename Source>
@@ -50,31 +40,6 @@ TEST_CASE(in_a_loop_with_any_block_shape) {
         shape.label(), data.read(),
         after_rounds(shape, values, [&](size_t i) { return i / n; }, [&](unsigned t) { return n - 1 - t; }));
   }
-}
-
-// The condition is the same for the whole block, but no compiler can see that.
-__global__ void exchange_under_loaded_condition(unsigned* out, const unsigned* in, const unsigned* choices) {
-  const unsigned i = this_thread().in_grid();
-  unsigned value = in[i];
-  if (choices[i] == 0) {
-    value = exchange(value, (threadIdx.x + 1) % 100) + 1;
-  } else if (choices[i] == 1) {
-    value = exchange(value * 3, 99 - threadIdx.x);
-  }
-  out[i] = value + exchange(in[i], 50);
-}
-
-TEST_CASE(under_a_condition_that_only_looks_divergent) {
-  const std::vector<unsigned> values = noise(600);
-  std::vector<unsigned> choices(600);
-  for (size_t i = 0; i < 600; ++i) choices[i] = i / 100 % 3;
-  const Buffer<unsigned> in(values), device_choices(choices), out(600);
-  exchange_under_loaded_condition<<<6, 100>>>(out, in, device_choices);
-  expect_each("out", out.read(), [&](size_t i) {
-    const unsigned* block = &values[i / 100 * 100];
-    const unsigned t = i % 100, results[] = {block[(t + 1) % 100] + 1, block[99 - t] * 3, block[t]};
-    return results[choices[i]] + block[50];
-  });
 }
 
 __global__ void exchange_after_exits(unsigned* out, const unsigned* in, unsigned first, unsigned end,

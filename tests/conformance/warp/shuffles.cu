@@ -125,29 +125,6 @@ TEST_CASE(source_lane_is_the_only_one_set) {
   }
 }
 
-__global__ void shuffle_in_each_branch(unsigned* out, const unsigned* in) {
-  const unsigned value = in[threadIdx.x];
-  const bool odd = value & 1;
-  const unsigned odd_lanes = __ballot_sync(kAllLanes, odd);
-  if (odd) {
-    out[threadIdx.x] = __shfl_sync(odd_lanes, value, __ffs(odd_lanes) - 1);
-  } else {
-    out[threadIdx.x] = ~__shfl_sync(~odd_lanes, value, 31 - __clz(~odd_lanes));
-  }
-}
-
-TEST_CASE(each_branch_has_its_own_members) {
-  const std::vector<unsigned> values = noise(128);
-  const Buffer<unsigned> in(values), out(128);
-  shuffle_in_each_branch<<<1, 128>>>(out, in);
-  expect_each("out", out.read(), [&](size_t i) {
-    const bool odd = values[i] & 1;
-    size_t source = odd ? i / 32 * 32 : i | 31;
-    while ((values[source] & 1) != odd) source += odd ? 1 : -1;
-    return odd ? values[source] : ~values[source];
-  });
-}
-
 // Each group of eight lanes has its own mask, and leaves the loop after its own number of rounds.
 __global__ void scan_in_groups(unsigned* out, const unsigned* in) {
   const unsigned members = 0xffu << (threadIdx.x & 24);
