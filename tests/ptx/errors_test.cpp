@@ -111,7 +111,9 @@ TEST(PtxErrors, Declarations) {
 TEST(PtxErrors, Header) {
   const Fault faults[] = {
       {"", 1, "expected '.version'"},
-      {"\x7F" "ELF", 1, "unexpected byte 0x7f"},
+      {"\x7F"
+       "ELF",
+       1, "unexpected byte 0x7f"},
       {".version 8 .target sm_80", 10, "such as 8.7"},
       {".version 8.7 .target gfx906", 22, "such as sm_80"},
   };

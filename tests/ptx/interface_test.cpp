@@ -40,7 +40,9 @@ TEST(PtxInterface, VariablesHaveTheirImages) {
   EXPECT_EQ(grid.initial_bytes, "\1\0\0\0\xFE\xFF\3\0\4\0"s);
   const std::vector<ptx::Relocation>& relocations = module.variables[1].relocations;
   ASSERT_EQ(relocations.size(), 2);
-  const auto fields = [](const ptx::Relocation& r) { return std::tuple(r.offset, r.symbol, r.addend, r.generic); };
+  const auto fields = [](const ptx::Relocation& r) {
+    return std::tuple(r.offset, r.symbol, r.addend, r.generic);
+  };
   EXPECT_EQ(fields(relocations[0]), fields({8, "grid", 2, true}));
   EXPECT_EQ(fields(relocations[1]), fields({16, "pointers", -8, false}));
   EXPECT_TRUE(module.variables[2].is_constant && module.variables[2].initial_bytes.empty());

@@ -109,11 +109,13 @@ TEST_F(Lowering, EveryFormLowersLinksAndVerifies) {
     for (const Modifiers& modifiers : variations_of(form)) {
       // These are refused on purpose: see the tests below.
       if (form.opcode == "st" && ptx::space_named(modifiers.back()) == ptx::Space::Parameter) continue;
-      if (llvm::is_contained(modifiers, "b128") && form.notation.find("relaxed") != std::string::npos) continue;
+      if (llvm::is_contained(modifiers, "b128") && form.notation.find("relaxed") != std::string::npos)
+        continue;
       body += "@p " + instruction_for(form, modifiers);
     }
     const std::optional<Error> error = error_of([&] {
-      const std::unique_ptr<llvm::Module> module = lower(kernel_with(body + instruction_for(form, variations_of(form)[0]), callee));
+      const std::unique_ptr<llvm::Module> module =
+          lower(kernel_with(body + instruction_for(form, variations_of(form)[0]), callee));
       link_device_library(*module);
       ir::verify_thread_ir(*module);
     });
@@ -122,8 +124,9 @@ TEST_F(Lowering, EveryFormLowersLinksAndVerifies) {
 }
 
 TEST_F(Lowering, UnsupportedCodeFailsOnlyTheKernelThatReachesIt) {
-  const std::string others = ".func bad() { wmma.load.a.sync {x, y}, [z]; } .entry other() { call bad; } "
-                             ".extern .func malloc(.param .b64 n); ";
+  const std::string others =
+      ".func bad() { wmma.load.a.sync {x, y}, [z]; } .entry other() { call bad; } "
+      ".extern .func malloc(.param .b64 n); ";
   EXPECT_NO_THROW(lower(kernel_with("ret;", others)));
   const std::pair<std::string, std::string> cases[] = {
       {"call bad;", "line 2, column 15: in 'wmma.load.a.sync'"},
@@ -177,7 +180,8 @@ TEST_F(Lowering, ReadOnlyLoadsAreInvariant) {
 TEST_F(Lowering, LocationsComeFromLocOrElseFromThePtx) {
   EXPECT_EQ(first<llvm::StoreInst>("st.u32 [a], r;").getDebugLoc().getLine(), 3);
   const llvm::DebugLoc location =
-      first<llvm::StoreInst>(".loc 7 42 5 st.u32 [a], r;", R"(.file 7 "/src" "caf\303\251.cu" )").getDebugLoc();
+      first<llvm::StoreInst>(".loc 7 42 5 st.u32 [a], r;", R"(.file 7 "/src" "caf\303\251.cu" )")
+          .getDebugLoc();
   EXPECT_EQ(location.getLine(), 42);
   EXPECT_EQ(location->getFilename(), "/src/café.cu");
 }

@@ -43,8 +43,7 @@ std::vector<Value*> place_actuals(Emitter& e) {
   std::vector<Value*> pointers;
   for (const size_t list : {ptx::kCallResults, ptx::kCallArguments}) {
     for (const Operand& actual : e.elements(list)) {
-      if (actual.kind == Operand::Kind::Variable && actual.variable->space == ptx::Space::Parameter &&
-          !actual.variable->is_kernel_parameter) {
+      if (actual.is_call_parameter()) {
         pointers.push_back(e.pointer_to(*actual.variable));
         continue;
       }
@@ -65,6 +64,24 @@ void collect_results(Emitter& e, llvm::ArrayRef<Value*> pointers) {
 void call_routine(Emitter& e, const Routine& callee, llvm::ArrayRef<Value*> pointers) {
   Value* exited = e.CreateCall(callee.function, pointers);
   if (callee.may_exit) e.leave_if(exited, e.exit_block());
+}
+
+// A choice among direct calls, which every target can make and inline. Any other pointer traps.
+void call_through_pointer(Emitter& e, llvm::ArrayRef<const Routine*> callees,
+                          llvm::ArrayRef<Value*> pointers) {
+  Value* address = e.read(ptx::kCallTarget);
+  llvm::BasicBlock* done = e.insert_block();
+  llvm::SwitchInst* choice = e.CreateSwitch(address, e.insert_block());
+  e.SetInsertPoint(choice->getDefaultDest());
+  e.call(Intrinsic::Trap);
+  for (const Routine* callee : callees) {
+    e.CreateBr(done);
+    e.SetInsertPoint(e.insert_block());
+    choice->addCase(e.getInt64(callee->source.address), e.GetInsertBlock());
+    call_routine(e, *callee, pointers);
+  }
+  e.CreateBr(done);
+  e.SetInsertPoint(done);
 }
 
 bool can_hold(llvm::ArrayRef<ptx::Variable> formals, llvm::ArrayRef<llvm::Type*> types) {
@@ -111,10 +128,12 @@ void lower_brx(Emitter& e) {
 
 void lower_call(Emitter& e) {
   const ptx::Function* callee = e.operand(ptx::kCallTarget).function;
-  if (callee == nullptr) e.reject(ErrorKind::Unsupported, "a call through a pointer is not supported");
+  const std::vector<const Routine*>& routines = e.program().callees.at(&e.instruction());
   const std::vector<Value*> pointers = place_actuals(e);
-  if (callee->body) {
-    call_routine(e, *e.program().routine_of.at(callee), pointers);
+  if (callee == nullptr) {
+    call_through_pointer(e, routines, pointers);
+  } else if (callee->body) {
+    call_routine(e, *routines[0], pointers);
   } else {
     call_system(e, *callee, pointers);
   }

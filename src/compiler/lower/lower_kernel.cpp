@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/ir/thread_ir.h"
+#include "compiler/lower/find_routines.h"
 #include "compiler/lower/lower_function.h"
 
 namespace anywarp {
@@ -11,43 +12,6 @@ namespace {
 
 using lower::Program;
 using lower::Routine;
-
-Routine& reach(Program& program, const ptx::Function& function) {
-  Routine*& routine = program.routine_of[&function];
-  if (routine == nullptr) {
-    routine = &program.routines.emplace_back(Routine{function, ptx::parse_body(program.source, function)});
-  }
-  return *routine;
-}
-
-// Null for an indirect call, and for a function that the module only declares.
-const ptx::Function* defined_callee(const ptx::Instruction& instruction) {
-  if (instruction.form->opcode != "call") return nullptr;
-  const ptx::Function* callee = instruction.operands[ptx::kCallTarget].function;
-  return callee != nullptr && callee->body ? callee : nullptr;
-}
-
-// Parses everything that the kernel reaches, and marks the routines that can end the thread.
-void find_routines(Program& program, const ptx::Function& kernel) {
-  std::unordered_map<const Routine*, std::vector<Routine*>> callers;
-  std::vector<Routine*> exiting;
-  reach(program, kernel);
-  // The list grows during the loop. NOLINTNEXTLINE(modernize-loop-convert)
-  for (size_t i = 0; i < program.routines.size(); ++i) {
-    Routine& routine = program.routines[i];
-    for (const ptx::Instruction& instruction : routine.body.instructions) {
-      if (instruction.form->opcode == "exit") exiting.push_back(&routine);
-      if (const ptx::Function* callee = defined_callee(instruction)) {
-        callers[&reach(program, *callee)].push_back(&routine);
-      }
-    }
-  }
-  while (!exiting.empty()) {
-    Routine* routine = exiting.back();
-    exiting.pop_back();
-    if (!std::exchange(routine->may_exit, true)) llvm::append_range(exiting, callers[routine]);
-  }
-}
 
 void declare(Routine& routine, llvm::Module& module) {
   llvm::LLVMContext& context = module.getContext();

@@ -29,7 +29,8 @@ struct Program {
   const ptx::Module& source;
   llvm::Module& module;
   std::deque<Routine> routines;  // the kernel is first
-  std::unordered_map<const ptx::Function*, Routine*> routine_of;
+  // What each call may reach. A function that the module only declares is not listed.
+  std::unordered_map<const ptx::Instruction*, std::vector<const Routine*>> callees;
   std::unordered_map<const ptx::Variable*, llvm::GlobalVariable*> globals;
   // All dynamic shared arrays start at the same address, so they are one global.
   llvm::GlobalVariable* dynamic_shared = nullptr;

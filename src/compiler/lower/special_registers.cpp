@@ -69,7 +69,7 @@ Value* read_special_register(Emitter& e, const Operand& operand) {
     // The driver defines these, and ours passes nothing in them.
     case Environment: return e.getInt32(0);
     case ReservedSharedOffset: return reserved_shared_region(e, operand.index);
- default: e.reject(ErrorKind::Unsupported, fmt::format("{} is not supported", name_of(operand.special)));
+    default: e.reject(ErrorKind::Unsupported, fmt::format("{} is not supported", name_of(operand.special)));
   }
 }
 

@@ -164,8 +164,7 @@ class Binder {
 
   // `formal` is null in an indirect call.
   void bind_actual(Operand& actual, const Variable* formal, bool is_result) const {
-    if (actual.kind == Kind::Variable && actual.variable->space == Space::Parameter &&
-        !actual.variable->is_kernel_parameter) {
+    if (actual.is_call_parameter()) {
       if (formal != nullptr && actual.variable->size < formal->size) {
         reject(actual, fmt::format("'{}' is smaller than '{}'", actual.variable->name, formal->name));
       }
@@ -176,6 +175,7 @@ class Binder {
     }
     OperandPattern pattern;
     pattern.is_destination = is_result;
+    if (actual.literal_kind == Constant::Kind::Single) actual.type = Type::B32;
     bind_value(actual, formal != nullptr ? formal->type : actual.type, pattern);
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <functional>
 
 #include "compiler/ptx/constants.h"
 #include "compiler/ptx/forms.h"
@@ -54,6 +55,10 @@ struct Operand {
   std::vector<Operand> elements;
 
   bool is_present() const { return kind != Kind::Absent; }
+  // In a call, such a variable stands for its contents, and any other for its address.
+  bool is_call_parameter() const {
+    return kind == Kind::Variable && variable->space == Space::Parameter && !variable->is_kernel_parameter;
+  }
 };
 
 // From the last .loc. The line is 0 without one.
@@ -95,5 +100,8 @@ struct Body {
 
 // The function must have a body. The result points into `module`.
 Body parse_body(const Module& module, const Function& function);
+
+// Parses each body in turn, and leaves out those whose syntax is valid but unsupported.
+void for_each_supported_body(const Module& module, const std::function<void(const Body&)>& visit);
 
 }  // namespace anywarp::ptx

@@ -13,6 +13,8 @@
 // text.
 namespace anywarp::ptx {
 
+struct Function;
+
 struct Variable {
   std::string_view name;
   Position position;
@@ -28,6 +30,7 @@ struct Variable {
   bool is_kernel_parameter = false;
   std::string initial_bytes;
   std::vector<Relocation> relocations;
+  std::vector<const Function*> named_functions;  // those whose addresses the initialiser holds
 };
 
 // What a call must match.

@@ -40,14 +40,7 @@ ModuleInterface read_module_interface(std::string_view text) {
 }
 
 void check_module(std::string_view text) {
-  const Module module = parse_module(text);
-  for (const Function& function : module.functions) {
-    try {
-      if (function.body) parse_body(module, function);
-    } catch (const Error& error) {
-      if (error.kind() != ErrorKind::Unsupported) throw;
-    }
-  }
+  for_each_supported_body(parse_module(text), [](const Body& /*body*/) {});
 }
 
 }  // namespace anywarp::ptx

@@ -148,4 +148,14 @@ Body parse_body(const Module& module, const Function& function) {
   return BodyParser(module, function).parse();
 }
 
+void for_each_supported_body(const Module& module, const std::function<void(const Body&)>& visit) {
+  for (const Function& function : module.functions) {
+    try {
+      if (function.body) visit(parse_body(module, function));
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::Unsupported) throw;
+    }
+  }
+}
+
 }  // namespace anywarp::ptx

@@ -18,8 +18,7 @@ constexpr Words kTuningDirectives = {".maxnreg",          ".minnctapersm",      
                                      ".blocksareclusters"};
 constexpr Words kTargetOptions = {"debug", "texmode_unified", "texmode_independent"};
 
-// Functions' addresses lie in the first pages, which are never mapped, and have the low bits clear: the C++
-// ABI keeps a flag there.
+// The low bits of a function's address are clear, because the C++ ABI keeps a flag there.
 constexpr uint64_t kFunctionAddressStep = 16;
 
 bool accept_any(Lexer& lexer, Words words) {

@@ -37,7 +37,8 @@ std::optional<Operand> find_special_register(const Token& name) {
   if (row == kSpecialRegisters.end()) return std::nullopt;
   Operand special = make(Kind::Special, name.position);
   special.special = static_cast<SpecialRegister>(row - kSpecialRegisters.begin());
-  if (row->shape == SpecialRow::Numbered) std::from_chars(&name.text[stem.size()], &name.text.back() + 1, special.index);
+  if (row->shape == SpecialRow::Numbered)
+    std::from_chars(&name.text[stem.size()], &name.text.back() + 1, special.index);
   if (row->shape != SpecialRow::Vector) return special;
   Operand vector = make(Kind::List, name.position);
   for (; special.index < kComponents; ++special.index) vector.elements.push_back(special);

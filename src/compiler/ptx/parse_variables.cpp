@@ -147,6 +147,7 @@ class InitializerParser {
     }
     const uint64_t addend = parse_offset(lexer_);
     if (const Function* function = module_.find_function(name)) {
+      variable_.named_functions.push_back(function);
       return {{Constant::Kind::Unsigned, function->address + addend}, {}};
     }
     return {{}, Relocation{0, std::string(name), static_cast<int64_t>(addend), generic}};

@@ -47,7 +47,8 @@ TEST_CASE(single_precision) {
   std::vector<Row> rows = float_rows(f32);
   Random random(3);
   for (const double range : {2.0, 7.0, 160.0, 320.0}) {
-    for (int i = 0; i < 2048; ++i) rows.push_back({f32.encode(random.between(-range, range)), f32.encode(3), 0, 0});
+    for (int i = 0; i < 2048; ++i)
+      rows.push_back({f32.encode(random.between(-range, range)), f32.encode(3), 0, 0});
   }
   Batch batch(rows);
   for (const string ftz : {"", ".ftz"}) {
@@ -59,7 +60,9 @@ TEST_CASE(single_precision) {
     add(batch, "sin.approx" + ftz, f32, [](Real a, Real) { return sinl(a); }, wave_bound);
     add(batch, "cos.approx" + ftz, f32, [](Real a, Real) { return cosl(a); }, wave_bound);
     add(batch, "div.full" + ftz, f32, [](Real a, Real b) { return a / b; }, ulps(2));
-    add(batch, "div.approx" + ftz, f32, [](Real a, Real b) { return fabsl(b) > 0x1p126 ? a * (0 / b) : a / b; }, ulps(2));
+    add(
+        batch, "div.approx" + ftz, f32,
+        [](Real a, Real b) { return fabsl(b) > 0x1p126 ? a * (0 / b) : a / b; }, ulps(2));
   }
   add(batch, "tanh.approx", f32, hyperbolic_tangent, relative(-11));
   batch.run();

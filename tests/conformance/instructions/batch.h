@@ -24,7 +24,9 @@ struct Row {
 };
 
 inline u64 low_bits(u64 value, int width) { return width < 64 ? value & ((1ULL << width) - 1) : value; }
-inline s64 sign_extend(u64 value, int width) { return static_cast<s64>(value << (64 - width)) >> (64 - width); }
+inline s64 sign_extend(u64 value, int width) {
+  return static_cast<s64>(value << (64 - width)) >> (64 - width);
+}
 
 // An integer or bit type, by its PTX name.
 struct IntType {
@@ -57,7 +59,8 @@ inline std::vector<Row> integer_rows() {
   for (u64 a : edges) {
     for (u64 b : edges) rows.push_back({a, b, small(), small()});
   }
-  while (rows.size() < 3072) rows.push_back({random.next() >> random.next() % 2 * random.next() % 64, small(), small(), small()});
+  while (rows.size() < 3072)
+    rows.push_back({random.next() >> random.next() % 2 * random.next() % 64, small(), small(), small()});
   return rows;
 }
 
@@ -76,7 +79,8 @@ class Batch {
   // `widths` has the result's width, then those of the sources a, b, c and e.
   void add(const string& instruction, const std::vector<int>& widths, Model model, Check check = {}) {
     string code = instruction;
-    for (size_t i = 0; i < widths.size(); ++i) code += (i == 0 ? " %" : ", %") + ("dabce"[i] + to_string(widths[i]));
+    for (size_t i = 0; i < widths.size(); ++i)
+      code += (i == 0 ? " %" : ", %") + ("dabce"[i] + to_string(widths[i]));
     add_code(code + ";", widths[0], std::move(model), std::move(check));
   }
 
@@ -105,16 +109,21 @@ class Batch {
   };
 
   static string registers_named(const string& name) {
-    return Text(".reg .pred %1$s1; .reg .b16 %1$s16; .reg .b32 %1$s32; .reg .b64 %1$s64;\n", name.c_str()).c_str();
+    return Text(".reg .pred %1$s1; .reg .b16 %1$s16; .reg .b32 %1$s32; .reg .b64 %1$s64;\n", name.c_str())
+        .c_str();
   }
 
   static string load_operand(const string& name, int offset) {
-    return Text("ld.global.b64 %1$s64, [%%row+%2$d]; cvt.u32.u64 %1$s32, %1$s64; cvt.u16.u64 %1$s16, %1$s64;\n"
-                "and.b32 %%t32, %1$s32, 1; setp.ne.b32 %1$s1, %%t32, 0;\n", name.c_str(), offset).c_str();
+    return Text(
+               "ld.global.b64 %1$s64, [%%row+%2$d]; cvt.u32.u64 %1$s32, %1$s64; cvt.u16.u64 %1$s16, %1$s64;\n"
+               "and.b32 %%t32, %1$s32, 1; setp.ne.b32 %1$s1, %%t32, 0;\n",
+               name.c_str(), offset)
+        .c_str();
   }
 
   string store_result(int width) const {
-    const string widen = width == 1 ? "selp.b64 %d64, 1, 0, %d1;" : Text("cvt.u64.u%1$d %%d64, %%d%1$d;", width).c_str();
+    const string widen =
+        width == 1 ? "selp.b64 %d64, 1, 0, %d1;" : Text("cvt.u64.u%1$d %%d64, %%d%1$d;", width).c_str();
     return widen + " st.global.b64 [%out], %d64; add.u64 %out, %out, " + to_string(8 * rows_.size()) + ";\n";
   }
 
@@ -135,7 +144,8 @@ class Batch {
     )";
     for (const char* name : {"%a", "%b", "%c", "%d", "%e", "%t", "%u"}) text += registers_named(name);
     text += load_operand("%a", 0) + load_operand("%b", 8) + load_operand("%c", 16) + load_operand("%e", 24);
-    for (size_t i = first; i < first + count; ++i) text += "{ " + items_[i].code + " }\n" + store_result(items_[i].width);
+    for (size_t i = first; i < first + count; ++i)
+      text += "{ " + items_[i].code + " }\n" + store_result(items_[i].width);
     return text + "ret; }\n";
   }
 
@@ -149,7 +159,8 @@ class Batch {
     CUfunction kernel;
     CHECK_CUDA(cuModuleLoadData(&module, text.c_str()));
     CHECK_CUDA(cuModuleGetFunction(&kernel, module, "batch"));
-    CHECK_CUDA(cuLaunchKernel(kernel, rows_.size() / kBlock, 1, 1, kBlock, 1, 1, 0, nullptr, arguments, nullptr));
+    CHECK_CUDA(
+        cuLaunchKernel(kernel, rows_.size() / kBlock, 1, 1, kBlock, 1, 1, 0, nullptr, arguments, nullptr));
     std::vector<u64> values = results.read();
     CHECK_CUDA(cuModuleUnload(module));
     return values;
@@ -161,7 +172,8 @@ class Batch {
       const u64 got = *results++;
       const u64 want = low_bits(item.model(row), item.width);
       if (got == want || (item.check && item.check(got, want, row)) || ++wrong > 2) continue;
-      report("%s gave %llx, expected %llx, for %llx %llx %llx %llx", item.code.c_str(), got, want, row.a, row.b, row.c, row.e);
+      report("%s gave %llx, expected %llx, for %llx %llx %llx %llx", item.code.c_str(), got, want, row.a,
+             row.b, row.c, row.e);
     }
     if (wrong > 2) report("... and %zu more", wrong - 2);
   }

@@ -25,8 +25,9 @@ TEST_CASE(logic) {
     if (w > 1) batch.add("cnot." + type, {w, w}, MODEL(low_bits(x.a, w) == 0));
   }
   for (int table = 0; table < 256; table += 5) {
-    batch.add_code("lop3.b32 %d32, %a32, %b32, %c32, " + to_string(table) + ";", 32,
-                   MODEL(from_bits([&](u64 i) { return bit(table, 4 * bit(x.a, i) + 2 * bit(x.b, i) + bit(x.c, i)); })));
+    batch.add_code(
+        "lop3.b32 %d32, %a32, %b32, %c32, " + to_string(table) + ";", 32,
+        MODEL(from_bits([&](u64 i) { return bit(table, 4 * bit(x.a, i) + 2 * bit(x.b, i) + bit(x.c, i)); })));
   }
   batch.run();
 }
@@ -77,7 +78,8 @@ TEST_CASE(counting) {
     batch.add("bfind.shiftamt." + t.name, {32, w}, MODEL(top_bit(t, x.a) < 0 ? -1 : w - 1 - top_bit(t, x.a)));
   }
   const string base = "and.b32 %t32, %b32, 31; ";
-  batch.add_code(base + "fns.b32 %d32, %a32, %t32, %c32;", 32, MODEL(nth_set_bit(x.a, x.b % 32, sign_extend(x.c, 32))));
+  batch.add_code(base + "fns.b32 %d32, %a32, %t32, %c32;", 32,
+                 MODEL(nth_set_bit(x.a, x.b % 32, sign_extend(x.c, 32))));
   batch.add_code(base + "bfe.s32 %u32, %c32, 0, 4; fns.b32 %d32, %a32, %t32, %u32;", 32,
                  MODEL(nth_set_bit(x.a, x.b % 32, sign_extend(x.c, 4))));
   batch.run();
@@ -86,11 +88,14 @@ TEST_CASE(counting) {
 static u64 extract(const IntType& t, u64 value, u64 position, u64 length) {
   const u64 last = t.width - 1;
   const bool sign = t.is_signed && length != 0 && bit(value, std::min(position + length - 1, last));
-  return from_bits([&](u64 i) { return i < length && position + i <= last ? bit(value, position + i) : sign; });
+  return from_bits(
+      [&](u64 i) { return i < length && position + i <= last ? bit(value, position + i) : sign; });
 }
 
 static u64 insert(u64 field, u64 target, u64 position, u64 length) {
-  return from_bits([&](u64 i) { return i >= position && i - position < length ? bit(field, i - position) : bit(target, i); });
+  return from_bits([&](u64 i) {
+    return i >= position && i - position < length ? bit(field, i - position) : bit(target, i);
+  });
 }
 
 TEST_CASE(fields) {
@@ -125,10 +130,12 @@ static u64 permute(const Row& x, const std::function<int(int)>& selector) {
 TEST_CASE(permutations) {
   Batch batch(integer_rows());
   const auto add_mode = [&](const string& mode, int (*source)(int c, int byte)) {
-    batch.add("prmt.b32." + mode, {32, 32, 32, 32}, MODEL(permute(x, [&](int i) { return source(x.c & 3, i); })));
+    batch.add("prmt.b32." + mode, {32, 32, 32, 32},
+              MODEL(permute(x, [&](int i) { return source(x.c & 3, i); })));
   };
   batch.add("prmt.b32", {32, 32, 32, 32}, MODEL(permute(x, [&](int i) { return x.c >> 4 * i & 15; })));
-  batch.add_code("prmt.b32 %d32, %a32, %b32, 0xD5A0;", 32, MODEL(permute(x, [](int i) { return 0xD5A0 >> 4 * i & 15; })));
+  batch.add_code("prmt.b32 %d32, %a32, %b32, 0xD5A0;", 32,
+                 MODEL(permute(x, [](int i) { return 0xD5A0 >> 4 * i & 15; })));
   add_mode("f4e", [](int c, int i) { return c + i; });
   add_mode("b4e", [](int c, int i) { return (c - i) & 7; });
   add_mode("rc8", [](int c, int) { return c; });

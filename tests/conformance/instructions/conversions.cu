@@ -8,8 +8,9 @@ static const std::vector<IntType> kIntegers = {"u8", "s8", "u16", "s16", "u32", 
 // Adds values around the limits of the integer types and of the shorter formats, and ties.
 static std::vector<Row> conversion_rows(const Format& f) {
   std::vector<Row> rows = float_rows(f);
-  std::vector<Real> centres = {0.5, 1.5, 2.5, 127.5, 255.5, 32767.5, 65504, 65520, 0x1.FEp127, 0x1.FFp127, 0x1.FFEp127,
-                               0x1.FFFFFFp127, 0x1.002p0, 0x1.006p0, 0x1.01p0, 0x1.03p0, 0x1.000001p0, 0x1.000003p0};
+  std::vector<Real> centres = {0.5,       1.5,       2.5,        127.5,      255.5,        32767.5,
+                               65504,     65520,     0x1.FEp127, 0x1.FFp127, 0x1.FFEp127,  0x1.FFFFFFp127,
+                               0x1.002p0, 0x1.006p0, 0x1.01p0,   0x1.03p0,   0x1.000001p0, 0x1.000003p0};
   for (const int bits : {-150, -134, -25, 7, 8, 15, 16, 31, 32, 63, 64}) centres.push_back(ldexpl(1, bits));
   size_t next = 0;
   for (const Real centre : centres) {
@@ -29,12 +30,14 @@ TEST_CASE(integer_to_integer) {
       const string types = "." + to.name + "." + from.name;
       batch.add("cvt" + types, {64, 64}, MODEL(to(from(x.a))));
       if (to.lowest() <= from.lowest() && to.highest() >= from.highest()) continue;
-      batch.add("cvt.sat" + types, {to.register_width(), from.register_width()}, MODEL(to.saturate(from(x.a))));
+      batch.add("cvt.sat" + types, {to.register_width(), from.register_width()},
+                MODEL(to.saturate(from(x.a))));
     }
   }
   for (const IntType to : {"u2", "s2", "u4", "s4", "u8", "s8", "u16", "s16"}) {
     const auto field = [=](u64 value) { return low_bits(to.saturate(sign_extend(value, 32)), to.width); };
-    batch.add("cvt.pack.sat." + to.name + (to.width < 16 ? ".s32.b32" : ".s32"), std::vector<int>(to.width < 16 ? 4 : 3, 32),
+    batch.add("cvt.pack.sat." + to.name + (to.width < 16 ? ".s32.b32" : ".s32"),
+              std::vector<int>(to.width < 16 ? 4 : 3, 32),
               MODEL((x.c << to.width | field(x.a)) << to.width | field(x.b)));
   }
   batch.run();
@@ -69,15 +72,19 @@ TEST_CASE(float_to_integer) {
                   MODEL(to_integer(from.decode(x.a), mode, from, to)));
       }
       if (from.width != 32) continue;
-      batch.add("cvt.rpi.ftz.sat" + types, {to.register_width(), 32}, MODEL(to_integer(f32.decode(f32.flush(x.a)), "rp", f32, to)));
+      batch.add("cvt.rpi.ftz.sat" + types, {to.register_width(), 32},
+                MODEL(to_integer(f32.decode(f32.flush(x.a)), "rp", f32, to)));
     }
     batch.run();
   }
 }
 
 // `mode` is empty, a float rounding or an integer rounding.
-static void add_conversion(Batch& batch, const string& mode, const string& flags, const Format& to, const Format& from) {
-  const auto flush = [=](const Format& f, u64 bits) { return contains(flags, "ftz") && f.width == 32 ? f.flush(bits) : bits; };
+static void add_conversion(Batch& batch, const string& mode, const string& flags, const Format& to,
+                           const Format& from) {
+  const auto flush = [=](const Format& f, u64 bits) {
+    return contains(flags, "ftz") && f.width == 32 ? f.flush(bits) : bits;
+  };
   const auto model = [=](const Row& x) {
     Real value = from.decode(flush(from, x.a));
     if (contains(mode, "i")) value = round_to_integer(value, mode);
@@ -87,7 +94,8 @@ static void add_conversion(Batch& batch, const string& mode, const string& flags
   };
   const string opcode = "cvt" + (mode.empty() ? "" : "." + mode) + flags + "." + to.name;
   batch.add(opcode + "." + from.name, {to.width, from.width}, model, to.any_nan());
-  if (to.width == 16 && from.width == 32 && (mode == "rn" || mode == "rz") && (flags.empty() || flags == ".relu")) {
+  if (to.width == 16 && from.width == 32 && (mode == "rn" || mode == "rz") &&
+      (flags.empty() || flags == ".relu")) {
     batch.add(opcode + "x2.f32", {32, 32, 32}, MODEL(model(x) << 16 | model({x.b, 0, 0, 0})), to.any_nan());
   }
 }

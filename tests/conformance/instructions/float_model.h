@@ -42,7 +42,8 @@ struct Format {
     const u64 sign_bit = std::signbit(x) ? sign() : 0;
     if (std::isinf(x)) return sign_bit | infinity();
     const int exponent = x == 0 ? min_exponent() : std::max(ilogbl(x), min_exponent());
-    if (exponent > 1 - min_exponent()) return sign_bit | (infinity() - 1 + (round_to_integer(x < 0 ? -0.75 : 0.75, mode) != 0));
+    if (exponent > 1 - min_exponent())
+      return sign_bit | (infinity() - 1 + (round_to_integer(x < 0 ? -0.75 : 0.75, mode) != 0));
     const u64 significand = fabsl(round_to_integer(ldexpl(x, fraction_bits - exponent), mode));
     return sign_bit | ((static_cast<u64>(exponent - min_exponent()) << fraction_bits) + significand);
   }
@@ -82,9 +83,9 @@ inline Real evaluate(Operation operation, Real a, Real b, Real c, const string& 
 inline std::vector<u64> edge_values(const Format& f) {
   const u64 one = f.encode(1);
   std::vector<u64> edges;
-  for (const u64 bits : {0ULL, 1ULL, 3ULL, f.smallest_normal() - 1, f.smallest_normal(), f.smallest_normal() + 1,
-                         f.encode(0.5), one - 1, one, one + 1, f.encode(1.5), f.encode(3), f.infinity() - 1,
-                         f.infinity(), f.infinity() + 1, f.sign() - 1}) {
+  for (const u64 bits : {0ULL, 1ULL, 3ULL, f.smallest_normal() - 1, f.smallest_normal(),
+                         f.smallest_normal() + 1, f.encode(0.5), one - 1, one, one + 1, f.encode(1.5),
+                         f.encode(3), f.infinity() - 1, f.infinity(), f.infinity() + 1, f.sign() - 1}) {
     edges.insert(edges.end(), {bits, bits | f.sign()});
   }
   return edges;

@@ -43,7 +43,8 @@ static void add(Batch& batch, const Arithmetic& op, const string& modifiers, con
   const string instruction = op.opcode + modifiers + "." + f.name;
   const Batch::Model model = model_of(op, modifiers, f);
   batch.add(instruction, std::vector<int>(1 + op.sources, f.width), model, f.any_nan());
-  if (f.width == 16) batch.add(instruction + "x2", std::vector<int>(1 + op.sources, 32), pairwise(model), f.any_nan());
+  if (f.width == 16)
+    batch.add(instruction + "x2", std::vector<int>(1 + op.sources, 32), pairwise(model), f.any_nan());
 }
 
 static void add_exact_operations(Batch& batch, const string& ftz, const Format& f) {
@@ -103,7 +104,8 @@ TEST_CASE(explicit_rounding_prevents_fusing) {
     Batch batch(float_rows(f));
     const Batch::Model multiply = model_of(kMul, "", f), sum = model_of(kAdd, "", f);
     for (const auto& [first, second] : {std::pair(".rn", ".rn"), {"", ".rn"}, {".rn", ""}}) {
-      const Text code("mul%1$s.f%3$d %%t%3$d, %%a%3$d, %%b%3$d; add%2$s.f%3$d %%d%3$d, %%t%3$d, %%c%3$d;", first, second, f.width);
+      const Text code("mul%1$s.f%3$d %%t%3$d, %%a%3$d, %%b%3$d; add%2$s.f%3$d %%d%3$d, %%t%3$d, %%c%3$d;",
+                      first, second, f.width);
       batch.add_code(code.c_str(), f.width, MODEL(sum({multiply(x), x.c, 0, 0})), f.any_nan());
     }
     batch.run();
@@ -114,7 +116,9 @@ struct Relation {
   string name;
   bool less, equal, greater, unordered;
 
-  bool operator()(Real a, Real b) const { return a < b ? less : a == b ? equal : a > b ? greater : unordered; }
+  bool operator()(Real a, Real b) const {
+    return a < b ? less : a == b ? equal : a > b ? greater : unordered;
+  }
 };
 
 static const Relation kRelations[] = {
@@ -145,7 +149,8 @@ TEST_CASE(comparisons) {
     const auto less = MODEL(f.decode(x.a) < f.decode(x.b));
     batch.add("set.lt.s32." + f.name, {32, w, w}, MODEL(-less(x)));
     batch.add("set.lt.f16." + f.name, {16, w, w}, MODEL(f16.encode(less(x))));
-    if (w < 64) batch.add("setp.lt.ftz." + f.name, {1, w, w}, MODEL(less({f.flush(x.a), f.flush(x.b), 0, 0})));
+    if (w < 64)
+      batch.add("setp.lt.ftz." + f.name, {1, w, w}, MODEL(less({f.flush(x.a), f.flush(x.b), 0, 0})));
     if (w > 16) add_property_tests(batch, f);
     if (w == 16) {
       batch.add("set.lt.f16x2.f16x2", {32, 32, 32}, pairwise(MODEL(f16.encode(less(x)))));

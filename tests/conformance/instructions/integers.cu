@@ -56,7 +56,8 @@ TEST_CASE(products) {
     batch.add("mad24.hi." + type, {32, 32, 32, 32}, MODEL((product(t, x) >> 16) + x.c));
   }
   batch.add("mad.hi.sat.s32", {32, 32, 32, 32}, MODEL(s32.saturate(s32(product(s32, x) >> 32) + s32(x.c))));
-  batch.add("mad24.hi.sat.s32", {32, 32, 32, 32}, MODEL(s32.saturate(s32(product("s24", x) >> 16) + s32(x.c))));
+  batch.add("mad24.hi.sat.s32", {32, 32, 32, 32},
+            MODEL(s32.saturate(s32(product("s24", x) >> 16) + s32(x.c))));
   batch.run();
 }
 
@@ -91,7 +92,8 @@ TEST_CASE(carry_chains) {
       for (const char source : sources) code += source == '0' ? ", 0" : ", %" + (source + to_string(w));
       return code + "; ";
     };
-    const auto add_both = [&](const string& code, const string& flag_reader, std::function<u128(const Row&)> total) {
+    const auto add_both = [&](const string& code, const string& flag_reader,
+                              std::function<u128(const Row&)> total) {
       const bool adds = flag_reader == "addc";
       batch.add_code(code, w, MODEL(total(x)));
       batch.add_code(code + step(flag_reader, "00"), w, MODEL(adds ? total(x) >> w : -(total(x) >> 127)));
@@ -100,18 +102,21 @@ TEST_CASE(carry_chains) {
     const string set_carry = step("add.cc", "ce");
     add_both(step("add.cc", "ab"), "addc", [=](const Row& x) { return u(x.a) + u(x.b); });
     add_both(step("sub.cc", "ab"), "subc", [=](const Row& x) { return u(x.a) - u(x.b); });
-    add_both(set_carry + step("addc.cc", "ab"), "addc", [=](const Row& x) { return u(x.a) + u(x.b) + carry(x); });
+    add_both(set_carry + step("addc.cc", "ab"), "addc",
+             [=](const Row& x) { return u(x.a) + u(x.b) + carry(x); });
     add_both(step("sub.cc", "ce") + step("subc.cc", "ab"), "subc",
              [=](const Row& x) { return u(x.a) - u(x.b) - (u(x.c) < u(x.e)); });
     for (const int shift : {0, w}) {
       const string part = shift == 0 ? ".lo.cc" : ".hi.cc";
       const auto sum = [=](const Row& x) { return u(product(t, x) >> shift) + u(x.c); };
       add_both(step("mad" + part, "abc"), "addc", sum);
-      add_both(set_carry + step("madc" + part, "abc"), "addc", [=](const Row& x) { return sum(x) + carry(x); });
+      add_both(set_carry + step("madc" + part, "abc"), "addc",
+               [=](const Row& x) { return sum(x) + carry(x); });
     }
     // Neither an instruction without .cc nor one whose guard is false changes the flag.
     batch.add_code(set_carry + step("addc", "ab") + step("addc", "00"), w, MODEL(carry(x)));
-    batch.add_code(set_carry + "@%a1 " + step("add.cc", "00") + step("addc", "00"), w, MODEL(x.a & 1 ? 0 : carry(x)));
+    batch.add_code(set_carry + "@%a1 " + step("add.cc", "00") + step("addc", "00"), w,
+                   MODEL(x.a & 1 ? 0 : carry(x)));
   }
   batch.run();
 }
@@ -121,19 +126,22 @@ TEST_CASE(comparisons) {
     const char* name;
     bool less, equal, greater, unsigned_only;
   };
-  const Relation relations[] = {{"eq", 0, 1, 0, 0}, {"ne", 1, 0, 1, 0}, {"lt", 1, 0, 0, 0}, {"le", 1, 1, 0, 0},
-                                {"gt", 0, 0, 1, 0}, {"ge", 0, 1, 1, 0}, {"lo", 1, 0, 0, 1}, {"ls", 1, 1, 0, 1},
-                                {"hi", 0, 0, 1, 1}, {"hs", 0, 1, 1, 1}};
+  const Relation relations[] = {
+      {"eq", 0, 1, 0, 0}, {"ne", 1, 0, 1, 0}, {"lt", 1, 0, 0, 0}, {"le", 1, 1, 0, 0}, {"gt", 0, 0, 1, 0},
+      {"ge", 0, 1, 1, 0}, {"lo", 1, 0, 0, 1}, {"ls", 1, 1, 0, 1}, {"hi", 0, 0, 1, 1}, {"hs", 0, 1, 1, 1}};
   Batch batch(integer_rows());
   for (const IntType& t : kTypes) {
     const int w = t.width;
     for (const Relation& r : relations) {
       if (r.unsigned_only && t.is_signed) continue;
       batch.add(string("setp.") + r.name + "." + t.name, {1, w, w},
-                MODEL(t(x.a) < t(x.b) ? r.less : t(x.a) == t(x.b) ? r.equal : r.greater));
+                MODEL(t(x.a) < t(x.b)    ? r.less
+                      : t(x.a) == t(x.b) ? r.equal
+                                         : r.greater));
     }
     batch.add("set.lt.u32." + t.name, {32, w, w}, MODEL(t(x.a) < t(x.b) ? ~0U : 0));
-    batch.add("set.ge.or.f32." + t.name, {32, w, w, 1}, MODEL(t(x.a) >= t(x.b) || (x.c & 1) ? 0x3F800000 : 0));
+    batch.add("set.ge.or.f32." + t.name, {32, w, w, 1},
+              MODEL(t(x.a) >= t(x.b) || (x.c & 1) ? 0x3F800000 : 0));
     batch.add("selp." + t.name, {w, w, w, 1}, MODEL(x.c & 1 ? x.a : x.b));
     batch.add("slct." + t.name + ".s32", {w, w, w, 32}, MODEL(s32(x.c) >= 0 ? x.a : x.b));
   }

@@ -11,7 +11,8 @@ struct Place {
   bool generic;
 
   string prepare() const {
-    return (generic ? "cvta." + space : "mov") + ".u64 %u64, %" + space + "; st" + modifier() + ".v2.b64 [%u64], {%a64, %c64}; ";
+    return (generic ? "cvta." + space : "mov") + ".u64 %u64, %" + space + "; st" + modifier() +
+           ".v2.b64 [%u64], {%a64, %c64}; ";
   }
   string modifier() const { return generic ? "" : "." + space; }
 };
@@ -25,7 +26,9 @@ TEST_CASE(loads_and_stores) {
   Batch batch(integer_rows());
   for (const Place& place : kPlaces) {
     const string ld = "ld" + place.modifier(), st = "st" + place.modifier();
-    const auto add = [&](const string& code, int width, Batch::Model model) { batch.add_code(place.prepare() + code, width, model); };
+    const auto add = [&](const string& code, int width, Batch::Model model) {
+      batch.add_code(place.prepare() + code, width, model);
+    };
     for (const IntType t : {"u8", "s8", "u16", "s16", "u32", "s32"}) {
       const int w = t.width;
       const string second = "[%u64+" + to_string(w / 8) + "]";
@@ -54,10 +57,16 @@ TEST_CASE(orderings_and_hints) {
                                   {".global.wt", ".global.cv"},
                                   {".weak.global.cs", ".global.L1::evict_last.L2::128B"}};
   for (const auto& [st, ld] : pairs) {
-    batch.add_code(Text("st%s.b64 [%%global], %%a64; fence.acq_rel.gpu; ld%s.b64 %%d64, [%%global];", st, ld).c_str(), 64, MODEL(x.a));
+    batch.add_code(
+        Text("st%s.b64 [%%global], %%a64; fence.acq_rel.gpu; ld%s.b64 %%d64, [%%global];", st, ld).c_str(),
+        64, MODEL(x.a));
   }
-  batch.add_code("prefetch.global.L2 [%row]; membar.gl; ld.global.nc.v2.u32 {_, %d32}, [%row+8];", 32, MODEL(x.b >> 32));
-  batch.add_code("createpolicy.fractional.L2::evict_last.b64 %t64, 1.0; ld.global.L2::cache_hint.b64 %d64, [%row], %t64;", 64, MODEL(x.a));
+  batch.add_code("prefetch.global.L2 [%row]; membar.gl; ld.global.nc.v2.u32 {_, %d32}, [%row+8];", 32,
+                 MODEL(x.b >> 32));
+  batch.add_code(
+      "createpolicy.fractional.L2::evict_last.b64 %t64, 1.0; ld.global.L2::cache_hint.b64 %d64, [%row], "
+      "%t64;",
+      64, MODEL(x.a));
   batch.add_code("ldu.global.u16 %d16, [%row+16];", 16, MODEL(x.c));
   batch.run();
 }
@@ -67,24 +76,31 @@ TEST_CASE(address_spaces) {
   const string constant = ".reg .b64 %const; mov.u64 %const, table; ";
   for (const string space : {"global", "shared", "local", "const"}) {
     const string generic = constant + "cvta." + space + ".u64 %u64, %" + space + "; ";
-    batch.add_code(generic + "cvta.to." + space + ".u64 %t64, %u64; setp.eq.u64 %d1, %t64, %" + space + ";", 1, [](const Row&) { return 1; });
+    batch.add_code(generic + "cvta.to." + space + ".u64 %t64, %u64; setp.eq.u64 %d1, %t64, %" + space + ";",
+                   1, [](const Row&) { return 1; });
     for (const string asked : {"global", "shared", "local", "const"}) {
-      batch.add_code(generic + "isspacep." + asked + " %d1, %u64;", 1, [=](const Row&) { return asked == space; });
+      batch.add_code(generic + "isspacep." + asked + " %d1, %u64;", 1,
+                     [=](const Row&) { return asked == space; });
     }
   }
   const string index = "and.b64 %t64, %a64, 12; ";
-  batch.add_code(constant + index + "add.u64 %t64, %t64, %const; ld.const.u32 %d32, [%t64];", 32, MODEL(10 + (x.a & 12) / 4));
-  batch.add_code(index + "cvta.const.u64 %u64, table; add.u64 %t64, %t64, %u64; ld.u32 %d32, [%t64];", 32, MODEL(10 + (x.a & 12) / 4));
-  batch.add_code("cvt.u32.u64 %t32, %shared; st.shared.b32 [%t32+4], %a32; ld.shared.b32 %d32, [%shared+4];", 32, MODEL(x.a));
+  batch.add_code(constant + index + "add.u64 %t64, %t64, %const; ld.const.u32 %d32, [%t64];", 32,
+                 MODEL(10 + (x.a & 12) / 4));
+  batch.add_code(index + "cvta.const.u64 %u64, table; add.u64 %t64, %t64, %u64; ld.u32 %d32, [%t64];", 32,
+                 MODEL(10 + (x.a & 12) / 4));
+  batch.add_code("cvt.u32.u64 %t32, %shared; st.shared.b32 [%t32+4], %a32; ld.shared.b32 %d32, [%shared+4];",
+                 32, MODEL(x.a));
   batch.run();
 }
 
 // Checks the value that `atom` returns, and what it and `red` leave in memory.
-static void add_atomic(Batch& batch, const string& operation, int w, Batch::Model updated, Batch::Check check = {}) {
+static void add_atomic(Batch& batch, const string& operation, int w, Batch::Model updated,
+                       Batch::Check check = {}) {
   for (const Place& place : {kPlaces[0], kPlaces[1], kPlaces[4]}) {
     const string bits = to_string(w);
     const string sources = "[%u64], %b" + bits + (contains(operation, "cas") ? ", %e" + bits : "") + "; ";
-    const string atom = place.prepare() + "atom" + place.modifier() + operation + " %d" + bits + ", " + sources;
+    const string atom =
+        place.prepare() + "atom" + place.modifier() + operation + " %d" + bits + ", " + sources;
     const string read_back = "ld" + place.modifier() + ".b" + bits + " %d" + bits + ", [%u64];";
     batch.add_code(atom + read_back, w, updated, check);
     if (place.space != "global") continue;
@@ -118,10 +134,12 @@ TEST_CASE(integer_atomics) {
 TEST_CASE(float_atomics) {
   for (const Format& f : {f16, f32, f64}) {
     Batch batch(float_rows(f));
-    const auto sum = MODEL(f.encode(evaluate([](Real a, Real b, Real) { return a + b; }, f.decode(x.a), f.decode(x.b), 0, "rn")));
+    const auto sum = MODEL(f.encode(
+        evaluate([](Real a, Real b, Real) { return a + b; }, f.decode(x.a), f.decode(x.b), 0, "rn")));
     // An f32 addition in global memory may flush subnormal numbers.
     const auto may_flush = [=](u64 got, u64 want, const Row& x) {
-      return f.any_nan()(got, want, x) || (f.width == 32 && got == f.flush(sum({f.flush(x.a), f.flush(x.b), 0, 0})));
+      return f.any_nan()(got, want, x) ||
+             (f.width == 32 && got == f.flush(sum({f.flush(x.a), f.flush(x.b), 0, 0})));
     };
     add_atomic(batch, (f.width == 16 ? ".add.noftz." : ".add.") + f.name, f.width, sum, may_flush);
     if (f.width == 16) add_atomic(batch, ".add.noftz.f16x2", 32, pairwise(sum), may_flush);

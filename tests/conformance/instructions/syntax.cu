@@ -9,10 +9,20 @@ static Batch::Model always(u64 value) {
 
 TEST_CASE(constant_expressions) {
   Batch batch(integer_rows());
-  const std::pair<string, u64> integers[] = {
-      {"1 + 2 * 3 - 4 / 2", 5}, {"0x1E + 010 + 0b11 + 7U", 48}, {"0xE+1", 15}, {"-7 / 2", -3}, {"-1 % 10", ~0ULL % 10},
-      {"-8 >> 1", -4}, {"(.u64)-8 >> 60", 15}, {"~0 >> 63", 1}, {"-1 < 0U", 0}, {"1 << 4 | 6 & 3 ^ 1", 19},
-      {"1 < 2 == 1 && !0 ? 10 : 20", 10}, {"WARP_SZ * 2", 64}, {"1.5 > 1e-3", 1}, {"18446744073709551615", ~0ULL}};
+  const std::pair<string, u64> integers[] = {{"1 + 2 * 3 - 4 / 2", 5},
+                                             {"0x1E + 010 + 0b11 + 7U", 48},
+                                             {"0xE+1", 15},
+                                             {"-7 / 2", -3},
+                                             {"-1 % 10", ~0ULL % 10},
+                                             {"-8 >> 1", -4},
+                                             {"(.u64)-8 >> 60", 15},
+                                             {"~0 >> 63", 1},
+                                             {"-1 < 0U", 0},
+                                             {"1 << 4 | 6 & 3 ^ 1", 19},
+                                             {"1 < 2 == 1 && !0 ? 10 : 20", 10},
+                                             {"WARP_SZ * 2", 64},
+                                             {"1.5 > 1e-3", 1},
+                                             {"18446744073709551615", ~0ULL}};
   for (const auto& [text, value] : integers) batch.add_code("mov.u64 %d64, " + text + ";", 64, always(value));
   batch.add_code("mov.f32 %d32, 0.1;", 32, always(f32.encode(0.1)));
   batch.add_code("mov.f32 %d32, 0d3FF8000000000000;", 32, always(f32.encode(1.5)));
@@ -23,18 +33,29 @@ TEST_CASE(constant_expressions) {
 
 TEST_CASE(scopes_and_labels) {
   Batch batch(integer_rows());
-  batch.add_code(".reg .b32 r; mov.b32 r, %a32; { .reg .b32 r; mov.b32 r, 9; } mov.b32 %d32, r;", 32, MODEL(x.a));
-  batch.add_code(".reg .b32 r<11>; mov.b32 r10, %a32; { .reg .b32 r<2>; mov.b32 r1, r10; mov.b32 %d32, r1; }", 32, MODEL(x.a));
+  batch.add_code(".reg .b32 r; mov.b32 r, %a32; { .reg .b32 r; mov.b32 r, 9; } mov.b32 %d32, r;", 32,
+                 MODEL(x.a));
+  batch.add_code(".reg .b32 r<11>; mov.b32 r10, %a32; { .reg .b32 r<2>; mov.b32 r1, r10; mov.b32 %d32, r1; }",
+                 32, MODEL(x.a));
   // The inner branch takes the inner label, though it is defined later.
-  batch.add_code("mov.b32 %d32, 0; L: { @%a1 bra L; add.u32 %d32, %d32, 1; L: @%b1 bra out; } add.u32 %d32, %d32, 2; out:", 32,
-                 MODEL((~x.a & 1) + 2 * (~x.b & 1)));
-  batch.add_code("and.b32 %t32, %a32, 7; mov.b32 %d32, 0; L: .pragma \"nounroll\"; add.u32 %d32, %d32, %t32;"
-                 "sub.u32 %t32, %t32, 1; setp.gt.s32 %t1, %t32, 0; @%t1 bra L;", 32, MODEL(x.a % 8 * (x.a % 8 + 1) / 2));
-  batch.add_code("and.b32 %t32, %a32, 3; mov.b32 %d32, 0; ts: .branchtargets A, B, A, C; @%b1 brx.idx %t32, ts;"
-                 "add.u32 %d32, %d32, 1; A: add.u32 %d32, %d32, 1; B: add.u32 %d32, %d32, 1; C:", 32,
-                 MODEL(x.b % 2 == 0 ? 3 : x.a % 2 == 0 ? 2 : x.a % 4 == 1));
-  batch.add_code("mad.s32.hi.sat/* } */%d32,%a32,0,%b32; // ; }\n", 32, MODEL(x.b));
-  batch.add_code(".reg .v2 .b32 v, w; ld.global.v2.b32 v, [%row]; mov.v2.b32 w, v; xor.b32 %d32, w.x, w.g;", 32, MODEL(x.a ^ x.a >> 32));
+  batch.add_code(
+      "mov.b32 %d32, 0; L: { @%a1 bra L; add.u32 %d32, %d32, 1; L: @%b1 bra out; } add.u32 %d32, %d32, 2; "
+      "out:",
+      32, MODEL((~x.a & 1) + 2 * (~x.b & 1)));
+  batch.add_code(
+      "and.b32 %t32, %a32, 7; mov.b32 %d32, 0; L: .pragma \"nounroll\"; add.u32 %d32, %d32, %t32;"
+      "sub.u32 %t32, %t32, 1; setp.gt.s32 %t1, %t32, 0; @%t1 bra L;",
+      32, MODEL(x.a % 8 * (x.a % 8 + 1) / 2));
+  batch.add_code(
+      "and.b32 %t32, %a32, 3; mov.b32 %d32, 0; ts: .branchtargets A, B, A, C; @%b1 brx.idx %t32, ts;"
+      "add.u32 %d32, %d32, 1; A: add.u32 %d32, %d32, 1; B: add.u32 %d32, %d32, 1; C:",
+      32,
+      MODEL(x.b % 2 == 0   ? 3
+            : x.a % 2 == 0 ? 2
+                           : x.a % 4 == 1));
+  batch.add_code("mad.hi.s32.sat/* } */%d32,%a32,0,%b32; // ; }\n", 32, MODEL(x.b));
+  batch.add_code(".reg .v2 .b32 v, w; ld.global.v2.b32 v, [%row]; mov.v2.b32 w, v; xor.b32 %d32, w.x, w.g;",
+                 32, MODEL(x.a ^ x.a >> 32));
   batch.run();
 }
 
@@ -82,11 +103,16 @@ TEST_CASE(calls) {
     .func leave_if(.reg .b32 condition) { .reg .pred p; setp.ne.b32 p, condition, 0; @p exit; ret; }
     .func pass_on(.reg .b32 condition) { call leave_if, (condition); ret; }
   )");
-  batch.add_code("mov.b32 %d32, 1; @%c1 call (%d32), difference, (%a32, 5);", 32, MODEL(x.c & 1 ? x.a - 5 : 1));
-  batch.add_code(".param .align 8 .b8 in[16]; .param .align 8 .b8 out[16]; st.param.b64 [in], %a64; st.param.b64 [in+8], %b64;"
-                 "call.uni (out), swapped, (in); ld.param.b64 %t64, [out]; ld.param.b64 %u64, [out+8]; sub.u64 %d64, %t64, %u64;",
-                 64, MODEL(x.b - x.a));
-  batch.add_code("and.b32 %t32, %b32, 1; call pass_on, (%t32); mov.b64 %d64, %a64;", 64, MODEL(x.b & 1 ? unwritten<u64>() : x.a));
+  batch.add_code("mov.b32 %d32, 1; @%c1 call (%d32), difference, (%a32, 5);", 32,
+                 MODEL(x.c & 1 ? x.a - 5 : 1));
+  batch.add_code(
+      ".param .align 8 .b8 in[16]; .param .align 8 .b8 out[16]; st.param.b64 [in], %a64; st.param.b64 "
+      "[in+8], %b64;"
+      "call.uni (out), swapped, (in); ld.param.b64 %t64, [out]; ld.param.b64 %u64, [out+8]; sub.u64 %d64, "
+      "%t64, %u64;",
+      64, MODEL(x.b - x.a));
+  batch.add_code("and.b32 %t32, %b32, 1; call pass_on, (%t32); mov.b64 %d64, %a64;", 64,
+                 MODEL(x.b & 1 ? unwritten<u64>() : x.a));
   batch.run();
 }
 
@@ -97,11 +123,14 @@ __device__ __forceinline__ unsigned halve_until_odd(unsigned x) {
       "again: { .reg .b32 low; and.b32 low, %0, 1; setp.eq.u32 p, low, 0; }\n\t"
       "@p shr.u32 %0, %0, 1;\n\t"
       "@p bra again;\n\t"
-      "}" : "+r"(x));
+      "}"
+      : "+r"(x));
   return x;
 }
 
-__global__ void odd_parts(unsigned* out) { out[threadIdx.x] = halve_until_odd(halve_until_odd(threadIdx.x + 1) + 1); }
+__global__ void odd_parts(unsigned* out) {
+  out[threadIdx.x] = halve_until_odd(halve_until_odd(threadIdx.x + 1) + 1);
+}
 
 TEST_CASE(inline_assembly) {
   Buffer<unsigned> out(100);

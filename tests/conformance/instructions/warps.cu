@@ -9,7 +9,10 @@
 static int source_lane(const string& mode, int lane, const Row& x) {
   const int b = x.b & 31, segment = x.c >> 8 & 31;
   const int first = lane & segment, bound = first | (x.c & 31 & ~segment);
-  const int source = mode == "up" ? lane - b : mode == "down" ? lane + b : mode == "bfly" ? lane ^ b : first | (b & ~segment);
+  const int source = mode == "up"     ? lane - b
+                     : mode == "down" ? lane + b
+                     : mode == "bfly" ? lane ^ b
+                                      : first | (b & ~segment);
   return (mode == "up" ? source >= bound : source <= bound) ? source : -1;
 }
 
@@ -19,7 +22,9 @@ TEST_CASE(shuffles) {
     const string code = "shfl.sync." + mode + ".b32 %d32|%d1, %a32, %b32, %c32, -1;";
     const auto source = [&batch, mode](const Row& x) { return source_lane(mode, batch.lane(x), x); };
     batch.add_code(code, 1, MODEL(source(x) >= 0));
-    batch.add_code(code, 32, [&batch, source](const Row& x) { return source(x) < 0 ? x.a : (&x)[source(x) - batch.lane(x)].a; });
+    batch.add_code(code, 32, [&batch, source](const Row& x) {
+      return source(x) < 0 ? x.a : (&x)[source(x) - batch.lane(x)].a;
+    });
   }
   batch.run();
 }
@@ -31,7 +36,9 @@ class Collectives {
 
   void add(const string& instruction, int width, u64 initial, Step step) {
     for (const bool partial : {false, true}) {
-      const string members = partial ? "vote.sync.ballot.b32 %u32, %e1, -1; mov.b32 %d32, 0; mov.pred %d1, 0; @%e1 " : "mov.b32 %u32, -1; ";
+      const string members =
+          partial ? "vote.sync.ballot.b32 %u32, %e1, -1; mov.b32 %d32, 0; mov.pred %d1, 0; @%e1 "
+                  : "mov.b32 %u32, -1; ";
       batch.add_code(members + instruction + ", %u32;", width, [this, partial, initial, step](const Row& x) {
         if (partial && x.e % 2 == 0) return 0ULL;
         u64 total = initial;
@@ -47,7 +54,9 @@ class Collectives {
   Batch batch{integer_rows()};
 };
 
-#define STEP(...) [=]([[maybe_unused]] u64 total, [[maybe_unused]] const Row& own, const Row& other, [[maybe_unused]] int lane) -> u64 { return (__VA_ARGS__); }
+#define STEP(...)                                                                    \
+  [=]([[maybe_unused]] u64 total, [[maybe_unused]] const Row& own, const Row& other, \
+      [[maybe_unused]] int lane) -> u64 { return (__VA_ARGS__); }
 
 TEST_CASE(votes_and_matches) {
   Collectives warp;
@@ -57,11 +66,13 @@ TEST_CASE(votes_and_matches) {
   warp.add("vote.sync.uni.pred %d1, %a1", 1, 1, STEP(total & ~(own.a ^ other.a)));
   for (const IntType t : {"b32", "b64"}) {
     const string bits = to_string(t.width);
-    warp.add("match.any.sync." + t.name + " %d32, %c" + bits, 32, 0, STEP(total | u64{t(own.c) == t(other.c)} << lane));
+    warp.add("match.any.sync." + t.name + " %d32, %c" + bits, 32, 0,
+             STEP(total | u64{t(own.c) == t(other.c)} << lane));
     const string match_all = "match.all.sync." + t.name + " %d32|%d1, %a" + bits;
     warp.add(match_all, 1, 1, STEP(total && t(own.a) == t(other.a)));
     // Bit 32 says that all have agreed so far.
-    warp.add(match_all, 32, 1ULL << 32, STEP(total != 0 && t(own.a) == t(other.a) ? total | 1ULL << lane : 0));
+    warp.add(match_all, 32, 1ULL << 32,
+             STEP(total != 0 && t(own.a) == t(other.a) ? total | 1ULL << lane : 0));
   }
   warp.batch.run();
 }
@@ -70,8 +81,10 @@ TEST_CASE(reductions) {
   Collectives warp;
   for (const IntType t : {"u32", "s32"}) {
     warp.add("redux.sync.add." + t.name + " %d32, %b32", 32, 0, STEP(total + other.b));
-    warp.add("redux.sync.min." + t.name + " %d32, %b32", 32, t.highest(), STEP(std::min(t(total), t(other.b))));
-    warp.add("redux.sync.max." + t.name + " %d32, %b32", 32, t.lowest(), STEP(std::max(t(total), t(other.b))));
+    warp.add("redux.sync.min." + t.name + " %d32, %b32", 32, t.highest(),
+             STEP(std::min(t(total), t(other.b))));
+    warp.add("redux.sync.max." + t.name + " %d32, %b32", 32, t.lowest(),
+             STEP(std::max(t(total), t(other.b))));
   }
   warp.add("redux.sync.and.b32 %d32, %a32", 32, ~0ULL, STEP(total & other.a));
   warp.add("redux.sync.or.b32 %d32, %a32", 32, 0, STEP(total | other.a));
@@ -82,7 +95,8 @@ TEST_CASE(reductions) {
 TEST_CASE(lane_registers) {
   Batch batch(integer_rows());
   const auto add = [&](const string& name, u64 (*value)(u64 lane)) {
-    batch.add_code("mov.u32 %d32, " + name + ";", 32, [&batch, value](const Row& x) { return value(batch.lane(x)); });
+    batch.add_code("mov.u32 %d32, " + name + ";", 32,
+                   [&batch, value](const Row& x) { return value(batch.lane(x)); });
   };
   add("%laneid", [](u64 lane) { return lane; });
   add("%lanemask_eq", [](u64 lane) { return 1ULL << lane; });
