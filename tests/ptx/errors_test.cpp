@@ -128,7 +128,7 @@ TEST(PtxErrors, SparseInitialiserIsRefusedBeforeItIsAllocated) {
 }
 
 TEST(PtxErrors, LinesAreCountedThroughCommentsAndSkippedBodies) {
-  const Fault fault{".func f() { // }\r\n /* }\r\n */ .pragma \"}\";\r\n}\r\n\t?", 2, "found '?'"};
+  const Fault fault{".func f() { // }\r\n /* }\r\n */ .pragma \"}\"; //\r}\r\n\t?", 2, "found '?'"};
   expect_rejected("\xEF\xBB\xBF" + module_with(fault.text), 6, fault);
 }
 

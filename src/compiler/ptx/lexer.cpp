@@ -82,7 +82,8 @@ void Lexer::skip_statement() {
 }
 
 void Lexer::step() {
-  if (text_[cursor_++] != '\n') return;
+  const char c = text_[cursor_++];
+  if (c != '\n' && (c != '\r' || char_at(cursor_) == '\n')) return;
   ++line_;
   line_start_ = cursor_;
 }
@@ -92,7 +93,7 @@ bool Lexer::skip_comment() {
   const std::string_view rest = text_.substr(cursor_);
   if (rest.starts_with("//") || rest.starts_with("#line") ||
       (rest.starts_with("# ") && is_digit(char_at(cursor_ + 2)))) {
-    cursor_ += std::min(rest.find('\n'), rest.size());
+    cursor_ += std::min(rest.find_first_of("\r\n"), rest.size());
     return true;
   }
   if (!rest.starts_with("/*")) return false;
