@@ -1,0 +1,11 @@
+add_executable(cc_tests EXCLUDE_FROM_ALL driver_test.cpp parsing_test.cpp)
+target_link_libraries(cc_tests PRIVATE anywarp_cc GTest::gtest_main)
+target_compile_options(cc_tests PRIVATE -O0)
+target_compile_definitions(cc_tests PRIVATE ANYWARP_COMMAND="${ANYWARP_BIN_DIR}/anywarp")
+add_dependencies(cc_tests anywarp_toolchain)
+add_dependencies(anywarp_tests cc_tests)
+gtest_discover_tests(cc_tests TEST_PREFIX cc. DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT ${ANYWARP_TEST_CACHE})
+
+anywarp_cuda_program(cc_language language.cu FLAGS -I${PROJECT_SOURCE_DIR}/tests/conformance -Werror all-warnings)
+add_dependencies(anywarp_tests build_cc_language)
+anywarp_cuda_test(cc.language COMMAND ${CMAKE_CURRENT_BINARY_DIR}/cc_language)
