@@ -82,7 +82,7 @@ TEST_F(Driver, LinksCudaCxxCAndObjects) {
   write("a/part.cu", kAnswer);
   write("b/part.c", "#include <cuda_runtime.h>\nint one(void) { return (int)make_float2(1, 2).x; }");
   write("c/part.cpp", "#include <cuda_fp16.h>\nextern \"C\" int one(); int answer();\n"
-                      "int main() { return answer() + one() + __half(float(EXTRA)); }");
+                      "int main() { return answer() + one() + int(__half(EXTRA)); }");
   build({"-c", "a/part.cu", "-O2", "-g", "-lineinfo"});
   build({"-lm", "-lcuda", "-lcudart_static", "part.o", "b/part.c", "c/part.cpp", "-DEXTRA=7"});
   EXPECT_EQ(run({"./a.out"}), 50);

@@ -13,10 +13,10 @@
 using namespace std;
 
 static_assert(is_same_v<decltype(exp(1.0f)), float> && is_same_v<decltype(sqrt(4)), double>);
-static_assert(is_same_v<decltype(rsqrt(1.0f)), float> && is_same_v<decltype(rsqrt(4)), double>);
+static_assert(is_same_v<decltype(rsqrt(1.0f)), float> && is_same_v<decltype(rsqrt(4.0)), double>);
 static_assert(is_same_v<decltype(min(1, 2u)), unsigned> && is_same_v<decltype(max(1.0f, 2.0)), double>);
 
-inline __forceinline__ __host__ __device__ float on_both_sides(float x) {
+__forceinline__ __host__ __device__ float on_both_sides(float x) {
   return rsqrtf(x) + normcdff(0) + erfinvf(erff(x / 8)) + sinpif(x / 8) + max(x, 1.0f) + abs(-x);
 }
 
