@@ -11,7 +11,9 @@ namespace __detail {
 
 __ANYWARP_DEVICE unsigned __lane() { return __nvvm_read_ptx_sreg_laneid(); }
 __ANYWARP_DEVICE unsigned __rank_among(unsigned __lanes) { return __popc(__lanes & ((1u << __lane()) - 1)); }
-__ANYWARP_DEVICE unsigned __lane_of_rank(unsigned __lanes, unsigned __rank) { return __fns(__lanes, 0, __rank + 1); }
+__ANYWARP_DEVICE unsigned __lane_of_rank(unsigned __lanes, unsigned __rank) {
+  return __fns(__lanes, 0, __rank + 1);
+}
 __ANYWARP_DEVICE unsigned __low_bits(unsigned __count) { return __count >= 32 ? ~0u : (1u << __count) - 1; }
 
 /* Turns a mask of lanes into a mask of ranks among __lanes. */
@@ -38,7 +40,8 @@ __ANYWARP_DEVICE __T __by_words(__T __value, __Shuffle __shuffle) {
 /* Any of the groups below, but for the grid. */
 class thread_group {
  public:
-  __ANYWARP_MEMBER thread_group(bool __is_block, unsigned __lanes) : __is_block(__is_block), __lanes(__lanes) {}
+  __ANYWARP_MEMBER thread_group(bool __is_block, unsigned __lanes)
+      : __is_block(__is_block), __lanes(__lanes) {}
 
   __ANYWARP_MEMBER void sync() const { __is_block ? __syncthreads() : __syncwarp(__lanes); }
   __ANYWARP_MEMBER unsigned long long num_threads() const {
@@ -112,7 +115,8 @@ class coalesced_group : public __warp_group {
   template <class __T>
   __ANYWARP_MEMBER __T shfl(__T __value, unsigned __rank) const {
     const unsigned __source = __detail::__lane_of_rank(__lanes, __rank % size());
-    return __detail::__by_words(__value, [&](unsigned __word) { return __shfl_sync(__lanes, __word, __source); });
+    return __detail::__by_words(__value,
+                                [&](unsigned __word) { return __shfl_sync(__lanes, __word, __source); });
   }
   template <class __T>
   __ANYWARP_MEMBER __T shfl_up(__T __value, unsigned __delta) const {
@@ -143,10 +147,10 @@ class thread_block_tile<__size, void> : public __warp_group {
     return (__ballot_sync(__lanes, __predicate) & __lanes) >> __first_lane();
   }
 
-#define __ANYWARP_TILE_SHUFFLE(name)                                                                 \
-  template <class __T>                                                                               \
-  __ANYWARP_MEMBER __T name(__T __value, unsigned __operand) const {                                 \
-    return __detail::__by_words(                                                                     \
+#define __ANYWARP_TILE_SHUFFLE(name)                                                                    \
+  template <class __T>                                                                                  \
+  __ANYWARP_MEMBER __T name(__T __value, unsigned __operand) const {                                    \
+    return __detail::__by_words(                                                                        \
         __value, [&](unsigned __word) { return __##name##_sync(__lanes, __word, __operand, __size); }); \
   }
   __ANYWARP_TILE_SHUFFLE(shfl)
@@ -163,7 +167,8 @@ template <unsigned __size, class __Parent>
 class thread_block_tile : public thread_block_tile<__size, void> {
  public:
   __ANYWARP_MEMBER explicit thread_block_tile(const __Parent& __parent)
-      : thread_block_tile<__size, void>(__parent.thread_rank() / __size, (__parent.size() + __size - 1) / __size) {}
+      : thread_block_tile<__size, void>(__parent.thread_rank() / __size,
+                                        (__parent.size() + __size - 1) / __size) {}
 };
 
 #define __ANYWARP_NO_GRID_SYNC __attribute__((unavailable("anywarp does not support cooperative launches")))
@@ -191,7 +196,9 @@ class grid_group {
 
 __ANYWARP_DEVICE grid_group this_grid() { return grid_group(); }
 __ANYWARP_DEVICE thread_block this_thread_block() { return thread_block(); }
-__ANYWARP_DEVICE thread_block_tile<1> this_thread() { return thread_block_tile<1, thread_block>(thread_block()); }
+__ANYWARP_DEVICE thread_block_tile<1> this_thread() {
+  return thread_block_tile<1, thread_block>(thread_block());
+}
 __ANYWARP_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 
 template <unsigned __size, class __Parent>
@@ -244,15 +251,15 @@ __ANYWARP_DEVICE auto group_size(const __Group& __group) -> decltype(__group.siz
 }
 
 /* The operators of reduce and scan. less and greater return the value, not a truth. */
-#define __ANYWARP_OPERATOR(name, result)                                   \
-  template <class __T>                                                     \
-  struct name {                                                            \
+#define __ANYWARP_OPERATOR(name, result)                                       \
+  template <class __T>                                                         \
+  struct name {                                                                \
     __ANYWARP_MEMBER __T operator()(__T __a, __T __b) const { return result; } \
   };
 __ANYWARP_OPERATOR(plus, __a + __b)
 __ANYWARP_OPERATOR(less, __b < __a ? __b : __a)
 __ANYWARP_OPERATOR(greater, __a < __b ? __b : __a)
-__ANYWARP_OPERATOR(bit_and, __a & __b)
+__ANYWARP_OPERATOR(bit_and, __a& __b)
 __ANYWARP_OPERATOR(bit_or, __a | __b)
 __ANYWARP_OPERATOR(bit_xor, __a ^ __b)
 #undef __ANYWARP_OPERATOR

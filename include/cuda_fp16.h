@@ -34,13 +34,13 @@
 #endif
 
 /* Each defines a function of __half, and its counterpart for __half2. */
-#define __ANYWARP_UNARY(SPACE, name, name2, ...)       \
+#define __ANYWARP_UNARY(SPACE, name, name2, ...)        \
   SPACE __half name(__half __a) { return __VA_ARGS__; } \
   SPACE __half2 name2(__half2 __a) { return __half2(name(__a.x), name(__a.y)); }
-#define __ANYWARP_BINARY(name, name2, ...)                                    \
-  __ANYWARP_HOST_DEVICE __half name(__half __a, __half __b) { __VA_ARGS__; }  \
-  __ANYWARP_HOST_DEVICE __half2 name2(__half2 __a, __half2 __b) {             \
-    return __half2(name(__a.x, __b.x), name(__a.y, __b.y));                   \
+#define __ANYWARP_BINARY(name, name2, ...)                                   \
+  __ANYWARP_HOST_DEVICE __half name(__half __a, __half __b) { __VA_ARGS__; } \
+  __ANYWARP_HOST_DEVICE __half2 name2(__half2 __a, __half2 __b) {            \
+    return __half2(name(__a.x, __b.x), name(__a.y, __b.y));                  \
   }
 #define __ANYWARP_TERNARY(name, name2, ...)                                                     \
   __ANYWARP_HOST_DEVICE __half name(__half __a, __half __b, __half __c) { return __VA_ARGS__; } \
@@ -52,7 +52,9 @@ __ANYWARP_HOST_DEVICE bool __hisnan(__half __a) { return (__half_as_ushort(__a) 
 __ANYWARP_HOST_DEVICE int __hisinf(__half __a) {
   return (__half_as_ushort(__a) == 0x7c00) - (__half_as_ushort(__a) == 0xfc00);
 }
-__ANYWARP_HOST_DEVICE __half2 __hisnan2(__half2 __a) { return __floats2half2_rn(__hisnan(__a.x), __hisnan(__a.y)); }
+__ANYWARP_HOST_DEVICE __half2 __hisnan2(__half2 __a) {
+  return __floats2half2_rn(__hisnan(__a.x), __hisnan(__a.y));
+}
 
 __ANYWARP_HOST_DEVICE __half __anywarp_saturate_half(__half __a) {
   return __half2float(__a) > 1 ? CUDART_ONE_FP16 : __half2float(__a) > 0 ? __a : CUDART_ZERO_FP16;
@@ -63,16 +65,16 @@ __ANYWARP_HOST_DEVICE int __anywarp_half_rank(__half __a) {
   return __half_as_short(__a) < 0 ? __half_as_short(__a) ^ 0x7fff : __half_as_short(__a);
 }
 
-#define __ANYWARP_ARITHMETIC(name, op)                                                                        \
-  __ANYWARP_BINARY(name, name##2, return __ANYWARP_ROUND(__ANYWARP_VALUE(__a) op __ANYWARP_VALUE(__b)))       \
-  __ANYWARP_BINARY(name##_rn, name##2_rn,                                                                     \
-                   __ANYWARP_UNFUSED return __ANYWARP_ROUND(__ANYWARP_VALUE(__a) op __ANYWARP_VALUE(__b)))    \
+#define __ANYWARP_ARITHMETIC(name, op)                                                                     \
+  __ANYWARP_BINARY(name, name##2, return __ANYWARP_ROUND(__ANYWARP_VALUE(__a) op __ANYWARP_VALUE(__b)))    \
+  __ANYWARP_BINARY(name##_rn, name##2_rn,                                                                  \
+                   __ANYWARP_UNFUSED return __ANYWARP_ROUND(__ANYWARP_VALUE(__a) op __ANYWARP_VALUE(__b))) \
   __ANYWARP_BINARY(name##_sat, name##2_sat, return __anywarp_saturate_half(name##_rn(__a, __b)))
-#define __ANYWARP_EXTREME(name, op)                                                                      \
-  __ANYWARP_BINARY(name##_nan, name##2_nan,                                                              \
-                   return __hisnan(__a) || __hisnan(__b)                         ? CUDART_NAN_FP16       \
-                          : __anywarp_half_rank(__a) op __anywarp_half_rank(__b) ? __a                   \
-                                                                                 : __b)                  \
+#define __ANYWARP_EXTREME(name, op)                                                                \
+  __ANYWARP_BINARY(name##_nan, name##2_nan,                                                        \
+                   return __hisnan(__a) || __hisnan(__b)                         ? CUDART_NAN_FP16 \
+                          : __anywarp_half_rank(__a) op __anywarp_half_rank(__b) ? __a             \
+                                                                                 : __b)            \
   __ANYWARP_BINARY(name, name##2, return name##_nan(__hisnan(__a) ? __b : __a, __hisnan(__b) ? __a : __b))
 __ANYWARP_ARITHMETIC(__hadd, +)
 __ANYWARP_ARITHMETIC(__hsub, -)
@@ -83,7 +85,8 @@ __ANYWARP_BINARY(__hdiv, __h2div, return __float2half(__half2float(__a) / __half
 __ANYWARP_UNARY(__ANYWARP_HOST_DEVICE, __hneg, __hneg2, __ANYWARP_ROUND(-__ANYWARP_VALUE(__a)))
 __ANYWARP_UNARY(__ANYWARP_HOST_DEVICE, __habs, __habs2, __ushort_as_half(__half_as_ushort(__a) & 0x7fff))
 __ANYWARP_TERNARY(__hfma, __hfma2,
-                  __ANYWARP_ROUND(__ANYWARP_FMA(__ANYWARP_VALUE(__a), __ANYWARP_VALUE(__b), __ANYWARP_VALUE(__c))))
+                  __ANYWARP_ROUND(__ANYWARP_FMA(__ANYWARP_VALUE(__a), __ANYWARP_VALUE(__b),
+                                                __ANYWARP_VALUE(__c))))
 __ANYWARP_TERNARY(__hfma_sat, __hfma2_sat, __anywarp_saturate_half(__hfma(__a, __b, __c)))
 __ANYWARP_TERNARY(__hfma_relu, __hfma2_relu, __hmax_nan(__hfma(__a, __b, __c), CUDART_ZERO_FP16))
 
@@ -95,25 +98,25 @@ __ANYWARP_HOST_DEVICE __half2 __hcmadd(__half2 __a, __half2 __b, __half2 __c) {
 
 /* Comparisons. The names that end in u are also true for a NaN. */
 
-#define __ANYWARP_COMPARISON(name, condition)                                                    \
-  __ANYWARP_HOST_DEVICE bool __h##name(__half __a, __half __b) {                                 \
-    const float __x = __half2float(__a), __y = __half2float(__b);                                \
-    return condition;                                                                            \
-  }                                                                                              \
-  __ANYWARP_HOST_DEVICE __half2 __h##name##2(__half2 __a, __half2 __b) {                         \
-    return __floats2half2_rn(__h##name(__a.x, __b.x), __h##name(__a.y, __b.y));                  \
-  }                                                                                              \
-  __ANYWARP_HOST_DEVICE bool __hb##name##2(__half2 __a, __half2 __b) {                           \
-    return __h##name(__a.x, __b.x) && __h##name(__a.y, __b.y);                                   \
-  }                                                                                              \
-  __ANYWARP_HOST_DEVICE unsigned __h##name##2_mask(__half2 __a, __half2 __b) {                   \
+#define __ANYWARP_COMPARISON(name, condition)                                                     \
+  __ANYWARP_HOST_DEVICE bool __h##name(__half __a, __half __b) {                                  \
+    const float __x = __half2float(__a), __y = __half2float(__b);                                 \
+    return condition;                                                                             \
+  }                                                                                               \
+  __ANYWARP_HOST_DEVICE __half2 __h##name##2(__half2 __a, __half2 __b) {                          \
+    return __floats2half2_rn(__h##name(__a.x, __b.x), __h##name(__a.y, __b.y));                   \
+  }                                                                                               \
+  __ANYWARP_HOST_DEVICE bool __hb##name##2(__half2 __a, __half2 __b) {                            \
+    return __h##name(__a.x, __b.x) && __h##name(__a.y, __b.y);                                    \
+  }                                                                                               \
+  __ANYWARP_HOST_DEVICE unsigned __h##name##2_mask(__half2 __a, __half2 __b) {                    \
     return (__h##name(__a.x, __b.x) ? 0xffffu : 0) | (__h##name(__a.y, __b.y) ? 0xffff0000u : 0); \
   }
 #define __ANYWARP_COMPARISONS(name, opposite, condition) \
   __ANYWARP_COMPARISON(name, condition)                  \
   __ANYWARP_COMPARISON(opposite##u, !(condition))
 __ANYWARP_COMPARISONS(eq, ne, __x == __y)
-__ANYWARP_COMPARISONS(ne, eq, __x < __y || __x > __y)
+__ANYWARP_COMPARISONS(ne, eq, __x<__y || __x> __y)
 __ANYWARP_COMPARISONS(lt, ge, __x < __y)
 __ANYWARP_COMPARISONS(le, gt, __x <= __y)
 __ANYWARP_COMPARISONS(gt, le, __x > __y)
@@ -121,32 +124,32 @@ __ANYWARP_COMPARISONS(ge, lt, __x >= __y)
 
 /* Operators */
 
-#define __ANYWARP_OPERATOR(T, op, function)                                                            \
-  __ANYWARP_HOST_DEVICE T operator op(const T& __a, const T& __b) { return function(__a, __b); }       \
-  __ANYWARP_HOST_DEVICE T& operator op##=(T& __a, const T& __b) { return __a = function(__a, __b); }
+#define __ANYWARP_OPERATOR(T, op, function)                                                      \
+  __ANYWARP_HOST_DEVICE T operator op(const T& __a, const T& __b) { return function(__a, __b); } \
+  __ANYWARP_HOST_DEVICE T& operator op## = (T & __a, const T& __b) { return __a = function(__a, __b); }
 #define __ANYWARP_RELATION(T, op, function) \
   __ANYWARP_HOST_DEVICE bool operator op(const T& __a, const T& __b) { return function(__a, __b); }
-#define __ANYWARP_STEP(T, op, one)                                         \
-  __ANYWARP_HOST_DEVICE T& operator op##op(T& __a) { return __a op##= one; } \
-  __ANYWARP_HOST_DEVICE T operator op##op(T& __a, int) {                   \
-    const T __old = __a;                                                   \
-    __a op##= one;                                                         \
-    return __old;                                                          \
+#define __ANYWARP_STEP(T, op, one)                                            \
+  __ANYWARP_HOST_DEVICE T& operator op##op(T& __a) { return __a op## = one; } \
+  __ANYWARP_HOST_DEVICE T operator op##op(T& __a, int) {                      \
+    const T __old = __a;                                                      \
+    __a op## = one;                                                           \
+    return __old;                                                             \
   }
-#define __ANYWARP_OPERATORS(T, n, divide, compare, one)                       \
-  __ANYWARP_OPERATOR(T, +, __hadd##n)                                         \
-  __ANYWARP_OPERATOR(T, -, __hsub##n)                                         \
-  __ANYWARP_OPERATOR(T, *, __hmul##n)                                         \
-  __ANYWARP_OPERATOR(T, /, divide)                                            \
-  __ANYWARP_RELATION(T, ==, compare##eq##n)                                   \
-  __ANYWARP_RELATION(T, !=, compare##neu##n)                                  \
-  __ANYWARP_RELATION(T, <, compare##lt##n)                                    \
-  __ANYWARP_RELATION(T, <=, compare##le##n)                                   \
-  __ANYWARP_RELATION(T, >, compare##gt##n)                                    \
-  __ANYWARP_RELATION(T, >=, compare##ge##n)                                   \
-  __ANYWARP_STEP(T, +, one)                                                   \
-  __ANYWARP_STEP(T, -, one)                                                   \
-  __ANYWARP_HOST_DEVICE T operator+(const T& __a) { return __a; }             \
+#define __ANYWARP_OPERATORS(T, n, divide, compare, one)           \
+  __ANYWARP_OPERATOR(T, +, __hadd##n)                             \
+  __ANYWARP_OPERATOR(T, -, __hsub##n)                             \
+  __ANYWARP_OPERATOR(T, *, __hmul##n)                             \
+  __ANYWARP_OPERATOR(T, /, divide)                                \
+  __ANYWARP_RELATION(T, ==, compare##eq##n)                       \
+  __ANYWARP_RELATION(T, !=, compare##neu##n)                      \
+  __ANYWARP_RELATION(T, <, compare##lt##n)                        \
+  __ANYWARP_RELATION(T, <=, compare##le##n)                       \
+  __ANYWARP_RELATION(T, >, compare##gt##n)                        \
+  __ANYWARP_RELATION(T, >=, compare##ge##n)                       \
+  __ANYWARP_STEP(T, +, one)                                       \
+  __ANYWARP_STEP(T, -, one)                                       \
+  __ANYWARP_HOST_DEVICE T operator+(const T& __a) { return __a; } \
   __ANYWARP_HOST_DEVICE T operator-(const T& __a) { return __hneg##n(__a); }
 #ifndef __CUDA_NO_HALF_OPERATORS__
 __ANYWARP_OPERATORS(__half, , __hdiv, __h, CUDART_ONE_FP16)
@@ -177,23 +180,24 @@ __ANYWARP_HALF_MATH(cos, cosf)
 __ANYWARP_HALF_MATH(tanh, tanhf)
 __ANYWARP_HALF_MATH(tanh_approx, __tanhf)
 
-#define __ANYWARP_HALF_SHUFFLE(name, Lane)                                                                   \
-  __ANYWARP_DEVICE __half2 name(unsigned __mask, __half2 __value, Lane __lane, int __width = 32) {           \
-    return __builtin_bit_cast(__half2, name(__mask, __builtin_bit_cast(unsigned, __value), __lane, __width)); \
-  }                                                                                                          \
-  __ANYWARP_DEVICE __half name(unsigned __mask, __half __value, Lane __lane, int __width = 32) {             \
-    return name(__mask, __half2half2(__value), __lane, __width).x;                                           \
+#define __ANYWARP_HALF_SHUFFLE(name, Lane)                                                           \
+  __ANYWARP_DEVICE __half2 name(unsigned __mask, __half2 __value, Lane __lane, int __width = 32) {   \
+    return __builtin_bit_cast(__half2,                                                               \
+                              name(__mask, __builtin_bit_cast(unsigned, __value), __lane, __width)); \
+  }                                                                                                  \
+  __ANYWARP_DEVICE __half name(unsigned __mask, __half __value, Lane __lane, int __width = 32) {     \
+    return name(__mask, __half2half2(__value), __lane, __width).x;                                   \
   }
 __ANYWARP_HALF_SHUFFLE(__shfl_sync, int)
 __ANYWARP_HALF_SHUFFLE(__shfl_up_sync, unsigned)
 __ANYWARP_HALF_SHUFFLE(__shfl_down_sync, unsigned)
 __ANYWARP_HALF_SHUFFLE(__shfl_xor_sync, int)
 
-#define __ANYWARP_HALF_ATOMIC(T, Bits, type, reg)                                                          \
-  __ANYWARP_DEVICE T atomicAdd(T* __p, T __value) {                                                        \
-    Bits __bits = __builtin_bit_cast(Bits, __value);                                                       \
-    asm volatile("atom.add.noftz." type " %0, [%1], %0;" : "+" reg(__bits) : "l"(__p) : "memory");         \
-    return __builtin_bit_cast(T, __bits);                                                                  \
+#define __ANYWARP_HALF_ATOMIC(T, Bits, type, reg)                                                  \
+  __ANYWARP_DEVICE T atomicAdd(T* __p, T __value) {                                                \
+    Bits __bits = __builtin_bit_cast(Bits, __value);                                               \
+    asm volatile("atom.add.noftz." type " %0, [%1], %0;" : "+" reg(__bits) : "l"(__p) : "memory"); \
+    return __builtin_bit_cast(T, __bits);                                                          \
   }
 /* Source for older architectures defines its own. */
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700

@@ -4,10 +4,10 @@
 
 #include "vector_types.h"
 
-#define __ANYWARP_MAKE(name, parameters, ...)           \
-  __ANYWARP_HOST_DEVICE name make_##name parameters {   \
-    const name __result = {__VA_ARGS__};                \
-    return __result;                                    \
+#define __ANYWARP_MAKE(name, parameters, ...)         \
+  __ANYWARP_HOST_DEVICE name make_##name parameters { \
+    const name __result = {__VA_ARGS__};              \
+    return __result;                                  \
   }
 #define __ANYWARP_MAKE4(name, T) __ANYWARP_MAKE(name, (T __x, T __y, T __z, T __w), __x, __y, __z, __w)
 #define __ANYWARP_MAKERS(name, T)                               \

@@ -1,22 +1,23 @@
-/* atomicAdd and its kin, each at device, _block and _system scope. Like CUDA's, they order no other access. */
+/* atomicAdd and its kin, each at device, _block and _system scope. Like CUDA's, they order no other access.
+ */
 #ifndef __ANYWARP_ATOMICS_H__
 #define __ANYWARP_ATOMICS_H__
 
 #include "../host_defines.h"
 
 /* The device scope uses builtins, so that the compiler can tell shared memory from global. */
-#define __ANYWARP_SCOPED_ATOMIC(name, T, instruction, reg)                                          \
-  __ANYWARP_DEVICE T name(T* __p, T __value) {                                                      \
-    T __old;                                                                                        \
+#define __ANYWARP_SCOPED_ATOMIC(name, T, instruction, reg)                                           \
+  __ANYWARP_DEVICE T name(T* __p, T __value) {                                                       \
+    T __old;                                                                                         \
     asm volatile(instruction " %0, [%1], %2;" : "=" reg(__old) : "l"(__p), reg(__value) : "memory"); \
-    return __old;                                                                                   \
+    return __old;                                                                                    \
   }
-#define __ANYWARP_ATOMIC(name, T, builtin, Operand, operation, reg)                                   \
-  __ANYWARP_DEVICE T name(T* __p, T __value) {                                                        \
-    return __builtin_bit_cast(                                                                        \
+#define __ANYWARP_ATOMIC(name, T, builtin, Operand, operation, reg)                                       \
+  __ANYWARP_DEVICE T name(T* __p, T __value) {                                                            \
+    return __builtin_bit_cast(                                                                            \
         T, __nvvm_atom_##builtin(reinterpret_cast<Operand*>(__p), __builtin_bit_cast(Operand, __value))); \
-  }                                                                                                   \
-  __ANYWARP_SCOPED_ATOMIC(name##_block, T, "atom.cta." operation, reg)                                \
+  }                                                                                                       \
+  __ANYWARP_SCOPED_ATOMIC(name##_block, T, "atom.cta." operation, reg)                                    \
   __ANYWARP_SCOPED_ATOMIC(name##_system, T, "atom.sys." operation, reg)
 
 #define __ANYWARP_SIGNLESS_ATOMIC(name, builtin, operation)                   \
@@ -48,26 +49,28 @@ __ANYWARP_ORDERING_ATOMIC(atomicMax, max)
 __ANYWARP_ATOMIC(atomicInc, unsigned, inc_gen_ui, unsigned, "inc.u32", "r")
 __ANYWARP_ATOMIC(atomicDec, unsigned, dec_gen_ui, unsigned, "dec.u32", "r")
 
-#define __ANYWARP_ATOMIC_SUB(scope, T) \
-  __ANYWARP_DEVICE T atomicSub##scope(T* __p, T __value) { return atomicAdd##scope(__p, static_cast<T>(0u - __value)); }
-
-/* The builtin for this would add a system-wide fence. */
-#define __ANYWARP_ATOMIC_CAS(scope, T, instruction, reg)                   \
-  __ANYWARP_DEVICE T atomicCAS##scope(T* __p, T __expected, T __value) {   \
-    T __old;                                                               \
-    asm volatile(instruction " %0, [%1], %2, %3;"                          \
-                 : "=" reg(__old)                                          \
-                 : "l"(__p), reg(__expected), reg(__value)                 \
-                 : "memory");                                              \
-    return __old;                                                          \
+#define __ANYWARP_ATOMIC_SUB(scope, T)                          \
+  __ANYWARP_DEVICE T atomicSub##scope(T* __p, T __value) {      \
+    return atomicAdd##scope(__p, static_cast<T>(0u - __value)); \
   }
 
-#define __ANYWARP_SUB_AND_CAS(scope, atom)                               \
-  __ANYWARP_ATOMIC_SUB(scope, int)                                       \
-  __ANYWARP_ATOMIC_SUB(scope, unsigned)                                  \
-  __ANYWARP_ATOMIC_CAS(scope, int, atom ".cas.b32", "r")                 \
-  __ANYWARP_ATOMIC_CAS(scope, unsigned, atom ".cas.b32", "r")            \
-  __ANYWARP_ATOMIC_CAS(scope, unsigned long long, atom ".cas.b64", "l")  \
+/* The builtin for this would add a system-wide fence. */
+#define __ANYWARP_ATOMIC_CAS(scope, T, instruction, reg)                 \
+  __ANYWARP_DEVICE T atomicCAS##scope(T* __p, T __expected, T __value) { \
+    T __old;                                                             \
+    asm volatile(instruction " %0, [%1], %2, %3;"                        \
+                 : "=" reg(__old)                                        \
+                 : "l"(__p), reg(__expected), reg(__value)               \
+                 : "memory");                                            \
+    return __old;                                                        \
+  }
+
+#define __ANYWARP_SUB_AND_CAS(scope, atom)                              \
+  __ANYWARP_ATOMIC_SUB(scope, int)                                      \
+  __ANYWARP_ATOMIC_SUB(scope, unsigned)                                 \
+  __ANYWARP_ATOMIC_CAS(scope, int, atom ".cas.b32", "r")                \
+  __ANYWARP_ATOMIC_CAS(scope, unsigned, atom ".cas.b32", "r")           \
+  __ANYWARP_ATOMIC_CAS(scope, unsigned long long, atom ".cas.b64", "l") \
   __ANYWARP_ATOMIC_CAS(scope, unsigned short, atom ".cas.b16", "h")
 
 __ANYWARP_SUB_AND_CAS(, "atom")

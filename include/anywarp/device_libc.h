@@ -25,8 +25,8 @@ __device__ int printf(const char*, ...);
 __device__ int vprintf(const char*, const char*);
 __device__ void* malloc(size_t) noexcept __attribute__((malloc));
 __device__ void free(void*) noexcept;
-__device__ void __assertfail(const char* __message, const char* __file, unsigned __line, const char* __function,
-                             size_t __char_bytes);
+__device__ void __assertfail(const char* __message, const char* __file, unsigned __line,
+                             const char* __function, size_t __char_bytes);
 }
 
 __ANYWARP_DEVICE void __assert_fail(const char* __message, const char* __file, unsigned __line,
@@ -59,7 +59,8 @@ __ANYWARP_DEVICE float frexp(float __x, int* __exponent) { return frexpf(__x, __
 __ANYWARP_DEVICE float modf(float __x, float* __whole) { return modff(__x, __whole); }
 __ANYWARP_DEVICE float remquo(float __x, float __y, int* __quotient) { return remquof(__x, __y, __quotient); }
 
-/* libstdc++ 12 uses what it deprecates, and clang would warn of that in every program that calls stable_sort. */
+/* libstdc++ 12 uses what it deprecates, and clang would warn of that in every program that calls stable_sort.
+ */
 #include <version>
 #if defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE == 12
 #undef _GLIBCXX17_DEPRECATED

@@ -45,31 +45,31 @@ __ANYWARP_DEVICE float __frsqrt_rn(float __x) { return static_cast<float>(rsqrt(
   __ANYWARP_DEVICE T name(T __x, T __y, T __z) { return builtin(__x, __y, __z); }
 
 /* CUDA and PTX name the rounding modes differently. */
-#define __ANYWARP_ROUNDED(mode, ptx)                                                              \
-  __ANYWARP_BINARY(float, __fadd_##mode, __ANYWARP_F32(add_##ptx, _f), __y)                       \
-  __ANYWARP_BINARY(float, __fsub_##mode, __ANYWARP_F32(add_##ptx, _f), -__y)                      \
-  __ANYWARP_BINARY(float, __fmul_##mode, __ANYWARP_F32(mul_##ptx, _f), __y)                       \
-  __ANYWARP_BINARY(float, __fdiv_##mode, __ANYWARP_F32(div_##ptx, _f), __y)                       \
-  __ANYWARP_TERNARY(float, __fmaf_##mode, __ANYWARP_F32(fma_##ptx, _f))                           \
-  __ANYWARP_TERNARY(float, __fmaf_ieee_##mode, __nvvm_fma_##ptx##_f)                              \
-  __ANYWARP_UNARY(float, __frcp_##mode, float, __ANYWARP_F32(rcp_##ptx, _f))                      \
-  __ANYWARP_UNARY(float, __fsqrt_##mode, float, __ANYWARP_F32(sqrt_##ptx, _f))                    \
-  __ANYWARP_BINARY(double, __dadd_##mode, __nvvm_add_##ptx##_d, __y)                              \
-  __ANYWARP_BINARY(double, __dsub_##mode, __nvvm_add_##ptx##_d, -__y)                             \
-  __ANYWARP_BINARY(double, __dmul_##mode, __nvvm_mul_##ptx##_d, __y)                              \
-  __ANYWARP_BINARY(double, __ddiv_##mode, __nvvm_div_##ptx##_d, __y)                              \
-  __ANYWARP_TERNARY(double, __fma_##mode, __nvvm_fma_##ptx##_d)                                   \
-  __ANYWARP_UNARY(double, __drcp_##mode, double, __nvvm_rcp_##ptx##_d)                            \
-  __ANYWARP_UNARY(double, __dsqrt_##mode, double, __nvvm_sqrt_##ptx##_d)                          \
-  __ANYWARP_UNARY(float, __double2float_##mode, double, __ANYWARP_F32(d2f_##ptx, ))               \
-  __ANYWARP_CONVERSIONS(int, int, i, _##mode, _##ptx)                                             \
-  __ANYWARP_CONVERSIONS(unsigned, uint, ui, _##mode, _##ptx)                                      \
-  __ANYWARP_CONVERSIONS(long long, ll, ll, _##mode, _##ptx)                                       \
+#define __ANYWARP_ROUNDED(mode, ptx)                                                \
+  __ANYWARP_BINARY(float, __fadd_##mode, __ANYWARP_F32(add_##ptx, _f), __y)         \
+  __ANYWARP_BINARY(float, __fsub_##mode, __ANYWARP_F32(add_##ptx, _f), -__y)        \
+  __ANYWARP_BINARY(float, __fmul_##mode, __ANYWARP_F32(mul_##ptx, _f), __y)         \
+  __ANYWARP_BINARY(float, __fdiv_##mode, __ANYWARP_F32(div_##ptx, _f), __y)         \
+  __ANYWARP_TERNARY(float, __fmaf_##mode, __ANYWARP_F32(fma_##ptx, _f))             \
+  __ANYWARP_TERNARY(float, __fmaf_ieee_##mode, __nvvm_fma_##ptx##_f)                \
+  __ANYWARP_UNARY(float, __frcp_##mode, float, __ANYWARP_F32(rcp_##ptx, _f))        \
+  __ANYWARP_UNARY(float, __fsqrt_##mode, float, __ANYWARP_F32(sqrt_##ptx, _f))      \
+  __ANYWARP_BINARY(double, __dadd_##mode, __nvvm_add_##ptx##_d, __y)                \
+  __ANYWARP_BINARY(double, __dsub_##mode, __nvvm_add_##ptx##_d, -__y)               \
+  __ANYWARP_BINARY(double, __dmul_##mode, __nvvm_mul_##ptx##_d, __y)                \
+  __ANYWARP_BINARY(double, __ddiv_##mode, __nvvm_div_##ptx##_d, __y)                \
+  __ANYWARP_TERNARY(double, __fma_##mode, __nvvm_fma_##ptx##_d)                     \
+  __ANYWARP_UNARY(double, __drcp_##mode, double, __nvvm_rcp_##ptx##_d)              \
+  __ANYWARP_UNARY(double, __dsqrt_##mode, double, __nvvm_sqrt_##ptx##_d)            \
+  __ANYWARP_UNARY(float, __double2float_##mode, double, __ANYWARP_F32(d2f_##ptx, )) \
+  __ANYWARP_CONVERSIONS(int, int, i, _##mode, _##ptx)                               \
+  __ANYWARP_CONVERSIONS(unsigned, uint, ui, _##mode, _##ptx)                        \
+  __ANYWARP_CONVERSIONS(long long, ll, ll, _##mode, _##ptx)                         \
   __ANYWARP_CONVERSIONS(unsigned long long, ull, ull, _##mode, _##ptx)
-#define __ANYWARP_CONVERSIONS(T, name, letters, mode, ptx)                                  \
-  __ANYWARP_UNARY(T, __float2##name##mode, float, __ANYWARP_F32(f2##letters##ptx, ))        \
-  __ANYWARP_UNARY(T, __double2##name##mode, double, __nvvm_d2##letters##ptx)                \
-  __ANYWARP_UNARY(float, __##name##2float##mode, T, __nvvm_##letters##2f##ptx)              \
+#define __ANYWARP_CONVERSIONS(T, name, letters, mode, ptx)                           \
+  __ANYWARP_UNARY(T, __float2##name##mode, float, __ANYWARP_F32(f2##letters##ptx, )) \
+  __ANYWARP_UNARY(T, __double2##name##mode, double, __nvvm_d2##letters##ptx)         \
+  __ANYWARP_UNARY(float, __##name##2float##mode, T, __nvvm_##letters##2f##ptx)       \
   __ANYWARP_UNARY(double, __##name##2double##mode, T, __nvvm_##letters##2d##ptx)
 __ANYWARP_ROUNDED(rn, rn)
 __ANYWARP_ROUNDED(rz, rz)

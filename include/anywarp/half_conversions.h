@@ -44,14 +44,14 @@ __ANYWARP_HOST_DEVICE __T __anywarp_saturate_whole(float __whole, __T __least, _
 }
 
 /* An integer that a float cannot hold exactly overflows a half anyway. */
-#define __ANYWARP_INTEGER_MODE(T, name, least, most, mode, round)                                              \
-  __ANYWARP_DEFINE(__half, __##name##2half_##mode, (T __x), __float2half_##mode(static_cast<float>(__x)))      \
-  __ANYWARP_DEFINE(T, __half2##name##_##mode, (__half __h),                                                    \
+#define __ANYWARP_INTEGER_MODE(T, name, least, most, mode, round)                                         \
+  __ANYWARP_DEFINE(__half, __##name##2half_##mode, (T __x), __float2half_##mode(static_cast<float>(__x))) \
+  __ANYWARP_DEFINE(T, __half2##name##_##mode, (__half __h),                                               \
                    __anywarp_saturate_whole<T>(round(__half2float(__h)), least, most))
-#define __ANYWARP_INTEGER(T, name, least, most)             \
-  __ANYWARP_INTEGER_MODE(T, name, least, most, rn, rintf)   \
-  __ANYWARP_INTEGER_MODE(T, name, least, most, rz, truncf)  \
-  __ANYWARP_INTEGER_MODE(T, name, least, most, ru, ceilf)   \
+#define __ANYWARP_INTEGER(T, name, least, most)            \
+  __ANYWARP_INTEGER_MODE(T, name, least, most, rn, rintf)  \
+  __ANYWARP_INTEGER_MODE(T, name, least, most, rz, truncf) \
+  __ANYWARP_INTEGER_MODE(T, name, least, most, ru, ceilf)  \
   __ANYWARP_INTEGER_MODE(T, name, least, most, rd, floorf)
 __ANYWARP_INTEGER(short, short, SHRT_MIN, SHRT_MAX)
 __ANYWARP_INTEGER(unsigned short, ushort, 0, USHRT_MAX)

@@ -35,16 +35,20 @@ inline long double __inverse_erf(long double __y, long double __c) {
   return __x;
 }
 
-inline long double __erfinv(long double __y) { return copysignl(__inverse_erf(fabsl(__y), 1 - fabsl(__y)), __y); }
-inline long double __erfcinv(long double __c) { return __c > 1 ? __erfinv(1 - __c) : __inverse_erf(1 - __c, __c); }
+inline long double __erfinv(long double __y) {
+  return copysignl(__inverse_erf(fabsl(__y), 1 - fabsl(__y)), __y);
+}
+inline long double __erfcinv(long double __c) {
+  return __c > 1 ? __erfinv(1 - __c) : __inverse_erf(1 - __c, __c);
+}
 
 }  // namespace __anywarp_host
 
-#define __ANYWARP_HOST_MATH(name, result)                                                         \
-  static inline double name(double __x) {                                                         \
-    using namespace __anywarp_host;                                                               \
-    return static_cast<double>(result);                                                           \
-  }                                                                                               \
+#define __ANYWARP_HOST_MATH(name, result) \
+  static inline double name(double __x) { \
+    using namespace __anywarp_host;       \
+    return static_cast<double>(result);   \
+  }                                       \
   static inline float name##f(float __x) { return static_cast<float>(name(static_cast<double>(__x))); }
 
 /* Newer C libraries have these. */

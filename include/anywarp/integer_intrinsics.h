@@ -7,7 +7,9 @@
 __ANYWARP_DEVICE unsigned __brev(unsigned __x) { return __builtin_bitreverse32(__x); }
 __ANYWARP_DEVICE unsigned long long __brevll(unsigned long long __x) { return __builtin_bitreverse64(__x); }
 __ANYWARP_DEVICE int __clz(int __x) { return __builtin_clzg(static_cast<unsigned>(__x), 32); }
-__ANYWARP_DEVICE int __clzll(long long __x) { return __builtin_clzg(static_cast<unsigned long long>(__x), 64); }
+__ANYWARP_DEVICE int __clzll(long long __x) {
+  return __builtin_clzg(static_cast<unsigned long long>(__x), 64);
+}
 __ANYWARP_DEVICE int __ffs(int __x) { return __builtin_ffs(__x); }
 __ANYWARP_DEVICE int __ffsll(long long __x) { return __builtin_ffsll(__x); }
 __ANYWARP_DEVICE int __popc(unsigned __x) { return __builtin_popcount(__x); }
@@ -48,15 +50,17 @@ __ANYWARP_BINARY(unsigned, __urhadd, (__x | __y) - ((__x ^ __y) >> 1))
 #undef __ANYWARP_BINARY
 
 __ANYWARP_DEVICE unsigned __sad(int __x, int __y, unsigned __z) { return __nvvm_sad_i(__x, __y, __z); }
-__ANYWARP_DEVICE unsigned __usad(unsigned __x, unsigned __y, unsigned __z) { return __nvvm_sad_ui(__x, __y, __z); }
+__ANYWARP_DEVICE unsigned __usad(unsigned __x, unsigned __y, unsigned __z) {
+  return __nvvm_sad_ui(__x, __y, __z);
+}
 
-#define __ANYWARP_DOT(name, instruction, T, Left, Right)                                    \
-  __ANYWARP_DEVICE T name(T __x, T __y, T __sum) {                                          \
-    asm(instruction " %0, %1, %2, %0;" : "+r"(__sum) : "r"(__x), "r"(__y));                 \
-    return __sum;                                                                           \
-  }                                                                                         \
-  __ANYWARP_DEVICE T name(Left __x, Right __y, T __sum) {                                   \
-    return name(__builtin_bit_cast(T, __x), __builtin_bit_cast(T, __y), __sum);             \
+#define __ANYWARP_DOT(name, instruction, T, Left, Right)                        \
+  __ANYWARP_DEVICE T name(T __x, T __y, T __sum) {                              \
+    asm(instruction " %0, %1, %2, %0;" : "+r"(__sum) : "r"(__x), "r"(__y));     \
+    return __sum;                                                               \
+  }                                                                             \
+  __ANYWARP_DEVICE T name(Left __x, Right __y, T __sum) {                       \
+    return name(__builtin_bit_cast(T, __x), __builtin_bit_cast(T, __y), __sum); \
   }
 __ANYWARP_DOT(__dp4a, "dp4a.s32.s32", int, char4, char4)
 __ANYWARP_DOT(__dp4a, "dp4a.u32.u32", unsigned, uchar4, uchar4)
@@ -67,7 +71,8 @@ __ANYWARP_DOT(__dp2a_hi, "dp2a.hi.u32.u32", unsigned, ushort2, uchar4)
 #undef __ANYWARP_DOT
 
 /* Applies __operation(a, b) to each of the __count fields of two words, and clamps the result to the field if
-   __saturate. The functions below are templates only so that they cost no compile time unless they are used. */
+   __saturate. The functions below are templates only so that they cost no compile time unless they are used.
+ */
 template <int __count, bool __is_signed, bool __saturate, class __Operation>
 __ANYWARP_DEVICE unsigned __anywarp_packed(unsigned __x, unsigned __y, __Operation __operation) {
   constexpr int __bits = 32 / __count, __ones = (1 << __bits) - 1;
@@ -83,13 +88,13 @@ __ANYWARP_DEVICE unsigned __anywarp_packed(unsigned __x, unsigned __y, __Operati
   return __result;
 }
 
-#define __ANYWARP_PACKED_FORM(name, count, is_signed, saturate, result)                                  \
-  template <class = void>                                                                                \
-  __ANYWARP_DEVICE unsigned name(unsigned __x, unsigned __y) {                                           \
+#define __ANYWARP_PACKED_FORM(name, count, is_signed, saturate, result)                                     \
+  template <class = void>                                                                                   \
+  __ANYWARP_DEVICE unsigned name(unsigned __x, unsigned __y) {                                              \
     return __anywarp_packed<count, is_signed, saturate>(__x, __y, [](int __a, int __b) { return result; }); \
   }
-#define __ANYWARP_PACKED(name, is_signed, saturate, result)        \
-  __ANYWARP_PACKED_FORM(name##2, 2, is_signed, saturate, result)   \
+#define __ANYWARP_PACKED(name, is_signed, saturate, result)      \
+  __ANYWARP_PACKED_FORM(name##2, 2, is_signed, saturate, result) \
   __ANYWARP_PACKED_FORM(name##4, 4, is_signed, saturate, result)
 #define __ANYWARP_PACKED_BY_SIGN(name, result)   \
   __ANYWARP_PACKED(name##s, true, false, result) \
@@ -98,8 +103,8 @@ __ANYWARP_DEVICE unsigned __anywarp_packed(unsigned __x, unsigned __y, __Operati
   __ANYWARP_PACKED(name, false, false, result)   \
   __ANYWARP_PACKED(name##ss, true, true, result) \
   __ANYWARP_PACKED(name##us, false, true, result)
-#define __ANYWARP_PACKED_ORDER(name, condition)          \
-  __ANYWARP_PACKED_BY_SIGN(__vset##name, (condition))    \
+#define __ANYWARP_PACKED_ORDER(name, condition)       \
+  __ANYWARP_PACKED_BY_SIGN(__vset##name, (condition)) \
   __ANYWARP_PACKED_BY_SIGN(__vcmp##name, -(condition))
 __ANYWARP_PACKED_SUM(__vadd, __a + __b)
 __ANYWARP_PACKED_SUM(__vsub, __a - __b)
@@ -132,13 +137,15 @@ __ANYWARP_DEVICE unsigned __anywarp_sum4(unsigned __x) {
   __ANYWARP_DEVICE unsigned name parameters {       \
     return result;                                  \
   }
-#define __ANYWARP_PACKED_DERIVED(n)                                                                          \
-  __ANYWARP_DERIVED(__vneg##n, (unsigned __x), __vsub##n<__Lazy>(0, __x))                                    \
-  __ANYWARP_DERIVED(__vnegss##n, (unsigned __x), __vsubss##n<__Lazy>(0, __x))                                \
-  __ANYWARP_DERIVED(__vabs##n, (unsigned __x), __vabsdiffs##n<__Lazy>(__x, 0))                               \
-  __ANYWARP_DERIVED(__vabsss##n, (unsigned __x), __vmaxs##n<__Lazy>(__x, __vnegss##n<__Lazy>(__x)))          \
-  __ANYWARP_DERIVED(__vsads##n, (unsigned __x, unsigned __y), __anywarp_sum##n(__vabsdiffs##n<__Lazy>(__x, __y))) \
-  __ANYWARP_DERIVED(__vsadu##n, (unsigned __x, unsigned __y), __anywarp_sum##n(__vabsdiffu##n<__Lazy>(__x, __y)))
+#define __ANYWARP_PACKED_DERIVED(n)                                                                 \
+  __ANYWARP_DERIVED(__vneg##n, (unsigned __x), __vsub##n<__Lazy>(0, __x))                           \
+  __ANYWARP_DERIVED(__vnegss##n, (unsigned __x), __vsubss##n<__Lazy>(0, __x))                       \
+  __ANYWARP_DERIVED(__vabs##n, (unsigned __x), __vabsdiffs##n<__Lazy>(__x, 0))                      \
+  __ANYWARP_DERIVED(__vabsss##n, (unsigned __x), __vmaxs##n<__Lazy>(__x, __vnegss##n<__Lazy>(__x))) \
+  __ANYWARP_DERIVED(__vsads##n, (unsigned __x, unsigned __y),                                       \
+                    __anywarp_sum##n(__vabsdiffs##n<__Lazy>(__x, __y)))                             \
+  __ANYWARP_DERIVED(__vsadu##n, (unsigned __x, unsigned __y),                                       \
+                    __anywarp_sum##n(__vabsdiffu##n<__Lazy>(__x, __y)))
 __ANYWARP_PACKED_DERIVED(2)
 __ANYWARP_PACKED_DERIVED(4)
 #undef __ANYWARP_PACKED_DERIVED

@@ -5,20 +5,21 @@
 #include "device_libc.h"
 #include "host_math.h"
 
-/* Templates, so that a program's own plain min and max take precedence instead of clashing. */
-#define __ANYWARP_MIN_MAX(prefix, Result, X, Y)                                                    \
-  template <class = void>                                                                          \
-  __ANYWARP_HOST_DEVICE Result prefix##min(X __x, Y __y) {                                         \
-    return static_cast<Result>(__x) < static_cast<Result>(__y) ? __x : __y;                        \
-  }                                                                                                \
-  template <class = void>                                                                          \
-  __ANYWARP_HOST_DEVICE Result prefix##max(X __x, Y __y) {                                         \
-    return static_cast<Result>(__x) > static_cast<Result>(__y) ? __x : __y;                        \
+/* Templates, so that a program's own plain min and max take precedence instead of clashing. Their
+   parameter is no type, so that max<long>(a, b) still means std::max. */
+#define __ANYWARP_MIN_MAX(prefix, Result, X, Y)                             \
+  template <int = 0>                                                        \
+  __ANYWARP_HOST_DEVICE Result prefix##min(X __x, Y __y) {                  \
+    return static_cast<Result>(__x) < static_cast<Result>(__y) ? __x : __y; \
+  }                                                                         \
+  template <int = 0>                                                        \
+  __ANYWARP_HOST_DEVICE Result prefix##max(X __x, Y __y) {                  \
+    return static_cast<Result>(__x) > static_cast<Result>(__y) ? __x : __y; \
   }
-#define __ANYWARP_INTEGER_MIN_MAX(T)                       \
-  __ANYWARP_MIN_MAX(, T, T, T)                             \
-  __ANYWARP_MIN_MAX(, unsigned T, unsigned T, unsigned T)  \
-  __ANYWARP_MIN_MAX(, unsigned T, T, unsigned T)           \
+#define __ANYWARP_INTEGER_MIN_MAX(T)                      \
+  __ANYWARP_MIN_MAX(, T, T, T)                            \
+  __ANYWARP_MIN_MAX(, unsigned T, unsigned T, unsigned T) \
+  __ANYWARP_MIN_MAX(, unsigned T, T, unsigned T)          \
   __ANYWARP_MIN_MAX(, unsigned T, unsigned T, T)
 __ANYWARP_INTEGER_MIN_MAX(int)
 __ANYWARP_INTEGER_MIN_MAX(long)
@@ -29,14 +30,14 @@ __ANYWARP_MIN_MAX(ull, unsigned long long, unsigned long long, unsigned long lon
 #undef __ANYWARP_INTEGER_MIN_MAX
 #undef __ANYWARP_MIN_MAX
 
-#define __ANYWARP_FLOAT_MIN_MAX(Result, X, Y, suffix)                                 \
-  template <class = void>                                                             \
-  __ANYWARP_HOST_DEVICE Result min(X __x, Y __y) {                                    \
-    return __builtin_fmin##suffix(__x, __y);                                          \
-  }                                                                                   \
-  template <class = void>                                                             \
-  __ANYWARP_HOST_DEVICE Result max(X __x, Y __y) {                                    \
-    return __builtin_fmax##suffix(__x, __y);                                          \
+#define __ANYWARP_FLOAT_MIN_MAX(Result, X, Y, suffix) \
+  template <int = 0>                                  \
+  __ANYWARP_HOST_DEVICE Result min(X __x, Y __y) {    \
+    return __builtin_fmin##suffix(__x, __y);          \
+  }                                                   \
+  template <int = 0>                                  \
+  __ANYWARP_HOST_DEVICE Result max(X __x, Y __y) {    \
+    return __builtin_fmax##suffix(__x, __y);          \
   }
 __ANYWARP_FLOAT_MIN_MAX(float, float, float, f)
 __ANYWARP_FLOAT_MIN_MAX(double, double, double, )
@@ -45,10 +46,10 @@ __ANYWARP_FLOAT_MIN_MAX(double, double, float, )
 #undef __ANYWARP_FLOAT_MIN_MAX
 
 /* These match a float exactly, so that an integer argument still selects the double function. */
-#define __ANYWARP_FLOAT_OVERLOAD(name)                                                              \
-  template <class __T, typename std::enable_if<std::is_same<__T, float>::value, int>::type = 0>     \
-  __ANYWARP_HOST_DEVICE float name(__T __x) {                                                       \
-    return name##f(__x);                                                                            \
+#define __ANYWARP_FLOAT_OVERLOAD(name)                                                          \
+  template <class __T, typename std::enable_if<std::is_same<__T, float>::value, int>::type = 0> \
+  __ANYWARP_HOST_DEVICE float name(__T __x) {                                                   \
+    return name##f(__x);                                                                        \
   }
 __ANYWARP_FLOAT_OVERLOAD(cospi)
 __ANYWARP_FLOAT_OVERLOAD(cyl_bessel_i0)
@@ -68,7 +69,9 @@ __ANYWARP_FLOAT_OVERLOAD(y0)
 __ANYWARP_FLOAT_OVERLOAD(y1)
 #undef __ANYWARP_FLOAT_OVERLOAD
 
-__ANYWARP_HOST_DEVICE void sincos(float __x, float* __sine, float* __cosine) { sincosf(__x, __sine, __cosine); }
+__ANYWARP_HOST_DEVICE void sincos(float __x, float* __sine, float* __cosine) {
+  sincosf(__x, __sine, __cosine);
+}
 __ANYWARP_HOST_DEVICE void sincospi(float __x, float* __sine, float* __cosine) {
   sincospif(__x, __sine, __cosine);
 }
@@ -77,8 +80,8 @@ __ANYWARP_DEVICE float fdividef(float __x, float __y) { return __x / __y; }
 __ANYWARP_DEVICE double fdivide(double __x, double __y) { return __x / __y; }
 
 /* The classifiers that the C library declares for the host alone. */
-#define __ANYWARP_CLASSIFIER(name, builtin)                             \
-  __ANYWARP_DEVICE int name(double __x) { return builtin(__x) != 0; }   \
+#define __ANYWARP_CLASSIFIER(name, builtin)                           \
+  __ANYWARP_DEVICE int name(double __x) { return builtin(__x) != 0; } \
   __ANYWARP_DEVICE int name##f(float __x) { return builtin(__x) != 0; }
 __ANYWARP_CLASSIFIER(__isnan, __builtin_isnan)
 __ANYWARP_CLASSIFIER(__isinf, __builtin_isinf)

@@ -30,24 +30,24 @@ struct __anywarp_volatile {
   }
 };
 
-/* Most hints only tune NVIDIA's caches. Those that bypass the first level are a way for blocks to communicate,
-   so they are volatile. The trailing pack lets a program's own template of the same name win. */
-#define __ANYWARP_PLAIN_LOAD(name)                 \
-  template <class __T, class... __None>            \
+/* Most hints only tune NVIDIA's caches. Those that bypass the first level are a way for blocks to
+   communicate, so they are volatile. The trailing pack lets a program's own template of the same name win. */
+#define __ANYWARP_PLAIN_LOAD(name)                       \
+  template <class __T, class... __None>                  \
   __ANYWARP_DEVICE __T name(const __T* __p, __None...) { \
-    return *__p;                                   \
+    return *__p;                                         \
   }
-#define __ANYWARP_VOLATILE_LOAD(name)                   \
-  template <class __T>                                  \
-  __ANYWARP_DEVICE __T name(const __T* __p) {           \
-    __T __value;                                        \
+#define __ANYWARP_VOLATILE_LOAD(name)                     \
+  template <class __T>                                    \
+  __ANYWARP_DEVICE __T name(const __T* __p) {             \
+    __T __value;                                          \
     __anywarp_volatile<__T>::__copy(&__value, __p, true); \
-    return __value;                                     \
+    return __value;                                       \
   }
-#define __ANYWARP_STORE(name, store)                                                   \
-  template <class __T>                                                                 \
-  __ANYWARP_DEVICE void name(__T* __p, typename std::remove_cv<__T>::type __value) {   \
-    store;                                                                             \
+#define __ANYWARP_STORE(name, store)                                                 \
+  template <class __T>                                                               \
+  __ANYWARP_DEVICE void name(__T* __p, typename std::remove_cv<__T>::type __value) { \
+    store;                                                                           \
   }
 __ANYWARP_PLAIN_LOAD(__ldg)
 __ANYWARP_PLAIN_LOAD(__ldca)

@@ -14,6 +14,14 @@
 #include "memory_intrinsics.h"
 #include "synchronization.h"
 
+/* `anywarp cc` wraps a __shared__ variable in this if its type has a constructor. */
+template <class __T>
+union __anywarp_unconstructed {
+  __device__ __anywarp_unconstructed() {}
+  __device__ ~__anywarp_unconstructed() {}
+  __T __value;
+};
+
 /* clang calls this for <<<...>>>. */
 extern "C" unsigned __cudaPushCallConfiguration(dim3 __grid, dim3 __block, size_t __shared_bytes = 0,
                                                 cudaStream_t __stream = 0);

@@ -26,28 +26,31 @@ static inline cudaError_t cudaEventCreate(cudaEvent_t* __event, unsigned __flags
 static inline cudaError_t cudaMallocHost(void** __pointer, size_t __bytes, unsigned __flags) {
   return ::cudaHostAlloc(__pointer, __bytes, __flags);
 }
-__ANYWARP_OVERLOAD(cudaMalloc, (__T** __pointer, size_t __bytes), __ANYWARP_OUT(__pointer), __bytes)
-__ANYWARP_OVERLOAD(cudaMallocAsync, (__T** __pointer, size_t __bytes, cudaStream_t __stream),
+__ANYWARP_OVERLOAD(cudaMalloc, (__T * *__pointer, size_t __bytes), __ANYWARP_OUT(__pointer), __bytes)
+__ANYWARP_OVERLOAD(cudaMallocAsync, (__T * *__pointer, size_t __bytes, cudaStream_t __stream),
                    __ANYWARP_OUT(__pointer), __bytes, __stream)
-__ANYWARP_OVERLOAD(cudaMallocPitch, (__T** __pointer, size_t* __pitch, size_t __width, size_t __height),
+__ANYWARP_OVERLOAD(cudaMallocPitch, (__T * *__pointer, size_t* __pitch, size_t __width, size_t __height),
                    __ANYWARP_OUT(__pointer), __pitch, __width, __height)
-__ANYWARP_OVERLOAD(cudaMallocManaged, (__T** __pointer, size_t __bytes, unsigned __flags = cudaMemAttachGlobal),
+__ANYWARP_OVERLOAD(cudaMallocManaged,
+                   (__T * *__pointer, size_t __bytes, unsigned __flags = cudaMemAttachGlobal),
                    __ANYWARP_OUT(__pointer), __bytes, __flags)
-__ANYWARP_OVERLOAD(cudaMallocHost, (__T** __pointer, size_t __bytes, unsigned __flags = 0),
+__ANYWARP_OVERLOAD(cudaMallocHost, (__T * *__pointer, size_t __bytes, unsigned __flags = 0),
                    __ANYWARP_OUT(__pointer), __bytes, __flags)
-__ANYWARP_OVERLOAD(cudaHostAlloc, (__T** __pointer, size_t __bytes, unsigned __flags),
+__ANYWARP_OVERLOAD(cudaHostAlloc, (__T * *__pointer, size_t __bytes, unsigned __flags),
                    __ANYWARP_OUT(__pointer), __bytes, __flags)
-__ANYWARP_OVERLOAD(cudaHostGetDevicePointer, (__T** __pointer, void* __host_pointer, unsigned __flags),
+__ANYWARP_OVERLOAD(cudaHostGetDevicePointer, (__T * *__pointer, void* __host_pointer, unsigned __flags),
                    __ANYWARP_OUT(__pointer), __host_pointer, __flags)
 __ANYWARP_OVERLOAD(cudaStreamAttachMemAsync,
-                   (cudaStream_t __stream, __T* __pointer, size_t __bytes = 0, unsigned __flags = cudaMemAttachSingle),
+                   (cudaStream_t __stream, __T* __pointer, size_t __bytes = 0,
+                    unsigned __flags = cudaMemAttachSingle),
                    __stream, (void*)__pointer, __bytes, __flags)
 
 /* Symbols */
 
 __ANYWARP_OVERLOAD(cudaGetSymbolAddress, (void** __pointer, const __T& __symbol), __pointer,
                    __ANYWARP_SYMBOL(__symbol))
-__ANYWARP_OVERLOAD(cudaGetSymbolSize, (size_t* __bytes, const __T& __symbol), __bytes, __ANYWARP_SYMBOL(__symbol))
+__ANYWARP_OVERLOAD(cudaGetSymbolSize, (size_t* __bytes, const __T& __symbol), __bytes,
+                   __ANYWARP_SYMBOL(__symbol))
 __ANYWARP_OVERLOAD(cudaMemcpyToSymbol,
                    (const __T& __symbol, const void* __from, size_t __bytes, size_t __offset = 0,
                     cudaMemcpyKind __kind = cudaMemcpyHostToDevice),
@@ -68,22 +71,23 @@ __ANYWARP_OVERLOAD(cudaMemcpyFromSymbolAsync,
 /* Kernels */
 
 __ANYWARP_OVERLOAD(cudaLaunchKernel,
-                   (__T* __kernel, dim3 __grid, dim3 __block, void** __arguments, size_t __shared_bytes = 0,
+                   (__T * __kernel, dim3 __grid, dim3 __block, void** __arguments, size_t __shared_bytes = 0,
                     cudaStream_t __stream = 0),
                    __ANYWARP_KERNEL(__kernel), __grid, __block, __arguments, __shared_bytes, __stream)
-__ANYWARP_OVERLOAD(cudaFuncGetAttributes, (cudaFuncAttributes* __attributes, __T* __kernel), __attributes,
+__ANYWARP_OVERLOAD(cudaFuncGetAttributes, (cudaFuncAttributes * __attributes, __T* __kernel), __attributes,
                    __ANYWARP_KERNEL(__kernel))
 __ANYWARP_OVERLOAD(cudaFuncGetName, (const char** __name, __T* __kernel), __name, __ANYWARP_KERNEL(__kernel))
-__ANYWARP_OVERLOAD(cudaFuncSetAttribute, (__T* __kernel, cudaFuncAttribute __which, int __value),
+__ANYWARP_OVERLOAD(cudaFuncSetAttribute, (__T * __kernel, cudaFuncAttribute __which, int __value),
                    __ANYWARP_KERNEL(__kernel), __which, __value)
-__ANYWARP_OVERLOAD(cudaFuncSetCacheConfig, (__T* __kernel, cudaFuncCache __config), __ANYWARP_KERNEL(__kernel),
-                   __config)
-__ANYWARP_OVERLOAD(cudaFuncSetSharedMemConfig, (__T* __kernel, cudaSharedMemConfig __config),
+__ANYWARP_OVERLOAD(cudaFuncSetCacheConfig, (__T * __kernel, cudaFuncCache __config),
+                   __ANYWARP_KERNEL(__kernel), __config)
+__ANYWARP_OVERLOAD(cudaFuncSetSharedMemConfig, (__T * __kernel, cudaSharedMemConfig __config),
                    __ANYWARP_KERNEL(__kernel), __config)
 
 #if __cplusplus >= 201103L
 template <class... __Parameters, class... __Arguments>
-static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* __config, void (*__kernel)(__Parameters...),
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* __config,
+                                             void (*__kernel)(__Parameters...),
                                              __Arguments&&... __arguments) {
   return [&](__Parameters... __values) {
     void* __addresses[] = {(void*)__builtin_addressof(__values)..., nullptr};
@@ -98,13 +102,14 @@ __ANYWARP_OVERLOAD(cudaOccupancyMaxActiveBlocksPerMultiprocessor,
                    (int* __blocks, __T __kernel, int __threads, size_t __shared_bytes), __blocks,
                    __ANYWARP_KERNEL(__kernel), __threads, __shared_bytes)
 __ANYWARP_OVERLOAD(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags,
-                   (int* __blocks, __T __kernel, int __threads, size_t __shared_bytes, unsigned __flags), __blocks,
-                   __ANYWARP_KERNEL(__kernel), __threads, __shared_bytes, __flags)
+                   (int* __blocks, __T __kernel, int __threads, size_t __shared_bytes, unsigned __flags),
+                   __blocks, __ANYWARP_KERNEL(__kernel), __threads, __shared_bytes, __flags)
 __ANYWARP_OVERLOAD(cudaOccupancyAvailableDynamicSMemPerBlock,
                    (size_t* __shared_bytes, __T* __kernel, int __blocks, int __threads), __shared_bytes,
                    __ANYWARP_KERNEL(__kernel), __blocks, __threads)
 
-/* Finds the largest block size that keeps the most threads resident, and the grid that then fills the device. */
+/* Finds the largest block size that keeps the most threads resident, and the grid that then fills the device.
+ */
 template <class __SharedBytesOf, class __T>
 static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
     int* __grid_size, int* __block_size, __T __kernel, __SharedBytesOf __shared_bytes_of, int __limit = 0,
@@ -157,9 +162,11 @@ static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int* __gri
 }
 
 template <class __T>
-static inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int* __grid_size, int* __block_size, __T __kernel,
-                                                             size_t __shared_bytes = 0, int __limit = 0) {
-  return cudaOccupancyMaxPotentialBlockSizeWithFlags(__grid_size, __block_size, __kernel, __shared_bytes, __limit);
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int* __grid_size, int* __block_size,
+                                                             __T __kernel, size_t __shared_bytes = 0,
+                                                             int __limit = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeWithFlags(__grid_size, __block_size, __kernel, __shared_bytes,
+                                                     __limit);
 }
 
 #undef __ANYWARP_SYMBOL

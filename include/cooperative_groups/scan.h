@@ -9,7 +9,8 @@
 namespace cooperative_groups {
 
 template <class __Group, class __T, class __Operator = plus<__T>>
-__ANYWARP_DEVICE __T inclusive_scan(const __Group& __group, __T __value, __Operator __combine = __Operator()) {
+__ANYWARP_DEVICE __T inclusive_scan(const __Group& __group, __T __value,
+                                    __Operator __combine = __Operator()) {
   for (unsigned __distance = 1; __distance < __group.size(); __distance *= 2) {
     const __T __earlier = __group.shfl_up(__value, __distance);
     if (__group.thread_rank() >= __distance) __value = __combine(__earlier, __value);
@@ -18,7 +19,8 @@ __ANYWARP_DEVICE __T inclusive_scan(const __Group& __group, __T __value, __Opera
 }
 
 template <class __Group, class __T, class __Operator = plus<__T>>
-__ANYWARP_DEVICE __T exclusive_scan(const __Group& __group, __T __value, __Operator __combine = __Operator()) {
+__ANYWARP_DEVICE __T exclusive_scan(const __Group& __group, __T __value,
+                                    __Operator __combine = __Operator()) {
   const __T __earlier = __group.shfl_up(cooperative_groups::inclusive_scan(__group, __value, __combine), 1);
   return __group.thread_rank() == 0 ? __T() : __earlier;
 }

@@ -1,5 +1,5 @@
-// Bessel functions. Small arguments use the power series, in double-double arithmetic because its terms cancel.
-// Large ones use Hankel's asymptotic series. The float forms round the double result.
+// Bessel functions. Small arguments use the power series, in double-double arithmetic because its terms
+// cancel. Large ones use Hankel's asymptotic series. The float forms round the double result.
 
 #include "elementary.h"
 #include "wide.h"
@@ -127,14 +127,14 @@ double second_kind_of_order(int order, double x) {
 
 }  // namespace
 
-#define ANYWARP_BESSEL_FUNCTIONS(T, f)                                                   \
-  T j0##f(T x) { return static_cast<T>(first_kind(0, x)); }                              \
-  T j1##f(T x) { return static_cast<T>(first_kind(1, x)); }                              \
-  T jn##f(int order, T x) { return static_cast<T>(first_kind_of_order(order, x)); }      \
-  T y0##f(T x) { return static_cast<T>(second_kind(0, x)); }                             \
-  T y1##f(T x) { return static_cast<T>(second_kind(1, x)); }                             \
-  T yn##f(int order, T x) { return static_cast<T>(second_kind_of_order(order, x)); }     \
-  T cyl_bessel_i0##f(T x) { return static_cast<T>(modified_first_kind(0, x)); }          \
+#define ANYWARP_BESSEL_FUNCTIONS(T, f)                                               \
+  T j0##f(T x) { return static_cast<T>(first_kind(0, x)); }                          \
+  T j1##f(T x) { return static_cast<T>(first_kind(1, x)); }                          \
+  T jn##f(int order, T x) { return static_cast<T>(first_kind_of_order(order, x)); }  \
+  T y0##f(T x) { return static_cast<T>(second_kind(0, x)); }                         \
+  T y1##f(T x) { return static_cast<T>(second_kind(1, x)); }                         \
+  T yn##f(int order, T x) { return static_cast<T>(second_kind_of_order(order, x)); } \
+  T cyl_bessel_i0##f(T x) { return static_cast<T>(modified_first_kind(0, x)); }      \
   T cyl_bessel_i1##f(T x) { return static_cast<T>(modified_first_kind(1, x)); }
 
 extern "C" {

@@ -15,12 +15,12 @@ double scaled_erfc(double a) {
   if (a > 1e18) return 0.5641895835477563 / a;
   const double q = (exact_sum(a, -4) / exact_sum(a, 4)).high;
   const double excess = polynomial(
-      q, 0.23299511862555256, -0.1396211168405623, 0.015379652102610473, 0.06809705425466908, -0.10103906603586531,
-      0.0937328349990944, -0.06633036582031154, 0.03716751552655567, -0.016197733981455194, 0.005031970067657489,
-      -0.000757773707063825, -0.00019925714661091188, 0.00015062309720018628, -2.4397746422436416e-05,
-      -1.1225101875659178e-05, 5.706604414895734e-06, 2.9801353803031333e-07, -8.210939042560568e-07,
-      7.115337800585303e-08, 1.0633855618594884e-07, -1.6371779763566967e-08, -1.234686604382353e-08,
-      1.5738283774192037e-09, 9.311744978232572e-10);
+      q, 0.23299511862555256, -0.1396211168405623, 0.015379652102610473, 0.06809705425466908,
+      -0.10103906603586531, 0.0937328349990944, -0.06633036582031154, 0.03716751552655567,
+      -0.016197733981455194, 0.005031970067657489, -0.000757773707063825, -0.00019925714661091188,
+      0.00015062309720018628, -2.4397746422436416e-05, -1.1225101875659178e-05, 5.706604414895734e-06,
+      2.9801353803031333e-07, -8.210939042560568e-07, 7.115337800585303e-08, 1.0633855618594884e-07,
+      -1.6371779763566967e-08, -1.234686604382353e-08, 1.5738283774192037e-09, 9.311744978232572e-10);
   return (exact_sum(1, excess) / exact_sum(1, 2 * a)).high;
 }
 
@@ -48,8 +48,7 @@ double invert(double y, double c) {
 #pragma nounroll
     for (int step = 0; step < 4; ++step) {
       const double value = clc::erf(x);
-      x = fused(select(c < 0.5, (1 - value) - c, y - value),
-                kHalfRootPi * exponential(x * x), x);
+      x = fused(select(c < 0.5, (1 - value) - c, y - value), kHalfRootPi * exponential(x * x), x);
     }
     return x;
   }
@@ -74,8 +73,8 @@ double inverse_normal_distribution(double p) { return 0 - 2 * kRootHalf * invers
 
 }  // namespace
 
-#define ANYWARP_THROUGH_DOUBLE(name, implementation)    \
-  double name(double x) { return implementation(x); }   \
+#define ANYWARP_THROUGH_DOUBLE(name, implementation)  \
+  double name(double x) { return implementation(x); } \
   float name##f(float x) { return static_cast<float>(implementation(x)); }
 
 extern "C" {
@@ -94,8 +93,8 @@ float erfcf(float x) {
 float erff(float x) {
   // erf(4) rounds to 1.
   const float a = select(magnitude(x) > 4, 4.0f, magnitude(x));
-  const float excess = polynomial(a * a, 0.128379151f, -0.376125008f, 0.112818733f, -0.0267682336f, 0.00499502337f,
-                                  -0.000599802355f);
+  const float excess = polynomial(a * a, 0.128379151f, -0.376125008f, 0.112818733f, -0.0267682336f,
+                                  0.00499502337f, -0.000599802355f);
   const float log2_erfc = a * polynomial(a, -1.62830555f, -0.916288495f, -0.153336525f, 0.0343417861f,
                                          -0.00528388005f, 0.000472906308f, -1.69303457e-05f);
   return with_sign_of(select(a < 0.925f, fused(excess, a, a), 1 - exponential2(log2_erfc)), x);

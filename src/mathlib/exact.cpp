@@ -30,7 +30,8 @@ T scale(T x, long exponent) {
   constexpr int kBias = Format<T>::kBias;
   int own = 0;
   const T fraction = split_exponent(x, &own);
-  const int total = clamp(own + static_cast<int>(clamp(exponent, -4 * kBias, 4 * kBias)), -2 * kBias + 8, 2 * kBias);
+  const int total =
+      clamp(own + static_cast<int>(clamp(exponent, -4 * kBias, 4 * kBias)), -2 * kBias + 8, 2 * kBias);
   return fraction * power_of_two<T>(total / 2) * power_of_two<T>(total - total / 2);
 }
 
@@ -68,32 +69,32 @@ i64 to_integer(double x) { return __nvvm_d2ll_rn(x); }
 
 }  // namespace
 
-#define ANYWARP_EXACT_FUNCTIONS(T, f)                                           \
-  T fabs##f(T x) { return magnitude(x); }                                       \
-  T copysign##f(T x, T sign) { return with_sign_of(x, sign); }                  \
-  T fmin##f(T x, T y) { return __builtin_fmin##f(x, y); }                       \
-  T fmax##f(T x, T y) { return __builtin_fmax##f(x, y); }                       \
-  T fdim##f(T x, T y) { return select(x <= y, T(0), x - y); }                   \
-  T fma##f(T x, T y, T z) { return fused(x, y, z); }                            \
-  T sqrt##f(T x) { return square_root(x); }                                     \
-  T ceil##f(T x) { return __builtin_elementwise_ceil(x); }                      \
-  T floor##f(T x) { return __builtin_elementwise_floor(x); }                    \
-  T trunc##f(T x) { return __builtin_elementwise_trunc(x); }                    \
-  T rint##f(T x) { return nearest_integer(x); }                                 \
-  T nearbyint##f(T x) { return nearest_integer(x); }                            \
-  T round##f(T x) { return round_half_away(x); }                                \
-  long lrint##f(T x) { return to_integer(x); }                                  \
-  i64 llrint##f(T x) { return to_integer(x); }                                  \
-  long lround##f(T x) { return to_integer(round_half_away(x)); }                \
-  i64 llround##f(T x) { return to_integer(round_half_away(x)); }                \
-  T frexp##f(T x, int* exponent) { return split_exponent(x, exponent); }        \
-  T ldexp##f(T x, int exponent) { return scale(x, exponent); }                  \
-  T scalbn##f(T x, int exponent) { return scale(x, exponent); }                 \
-  T scalbln##f(T x, long exponent) { return scale(x, exponent); }               \
-  int ilogb##f(T x) { return integer_exponent(x); }                             \
-  T logb##f(T x) { return float_exponent(x); }                                  \
-  T modf##f(T x, T* whole) { return split_whole(x, whole); }                    \
-  T nextafter##f(T x, T target) { return step_towards(x, target); }             \
+#define ANYWARP_EXACT_FUNCTIONS(T, f)                                    \
+  T fabs##f(T x) { return magnitude(x); }                                \
+  T copysign##f(T x, T sign) { return with_sign_of(x, sign); }           \
+  T fmin##f(T x, T y) { return __builtin_fmin##f(x, y); }                \
+  T fmax##f(T x, T y) { return __builtin_fmax##f(x, y); }                \
+  T fdim##f(T x, T y) { return select(x <= y, T(0), x - y); }            \
+  T fma##f(T x, T y, T z) { return fused(x, y, z); }                     \
+  T sqrt##f(T x) { return square_root(x); }                              \
+  T ceil##f(T x) { return __builtin_elementwise_ceil(x); }               \
+  T floor##f(T x) { return __builtin_elementwise_floor(x); }             \
+  T trunc##f(T x) { return __builtin_elementwise_trunc(x); }             \
+  T rint##f(T x) { return nearest_integer(x); }                          \
+  T nearbyint##f(T x) { return nearest_integer(x); }                     \
+  T round##f(T x) { return round_half_away(x); }                         \
+  long lrint##f(T x) { return to_integer(x); }                           \
+  i64 llrint##f(T x) { return to_integer(x); }                           \
+  long lround##f(T x) { return to_integer(round_half_away(x)); }         \
+  i64 llround##f(T x) { return to_integer(round_half_away(x)); }         \
+  T frexp##f(T x, int* exponent) { return split_exponent(x, exponent); } \
+  T ldexp##f(T x, int exponent) { return scale(x, exponent); }           \
+  T scalbn##f(T x, int exponent) { return scale(x, exponent); }          \
+  T scalbln##f(T x, long exponent) { return scale(x, exponent); }        \
+  int ilogb##f(T x) { return integer_exponent(x); }                      \
+  T logb##f(T x) { return float_exponent(x); }                           \
+  T modf##f(T x, T* whole) { return split_whole(x, whole); }             \
+  T nextafter##f(T x, T target) { return step_towards(x, target); }      \
   T nan##f(const char*) { return kNan; }
 
 extern "C" {

@@ -22,8 +22,8 @@ ANYWARP_INLINE float exp_tail(float r) {
 
 ANYWARP_INLINE double exp_tail(double r) {
   return polynomial(r, 0.5000000000000011, 0.16666666666666433, 0.04166666666652701, 0.008333333333482013,
-                    0.0013888888944327232, 0.00019841269532797567, 2.4801492466253034e-05, 2.755756351038282e-06,
-                    2.7630450837141124e-07, 2.5007151268114054e-08);
+                    0.0013888888944327232, 0.00019841269532797567, 2.4801492466253034e-05,
+                    2.755756351038282e-06, 2.7630450837141124e-07, 2.5007151268114054e-08);
 }
 
 // For |r| <= 1/2.
@@ -72,7 +72,7 @@ float exponential2(float x) {
 float exponential2(float high, float low) {
   const float limited = clamp(high, -200, 129);
   const float rounded = limited + kRounder<float>;
-  const float r = limited - (rounded - kRounder<float>) + select(limited == high, low, 0);
+  const float r = limited - (rounded - kRounder<float>)+select(limited == high, low, 0);
   return scale_by(exp2_near_zero(r), rounded);
 }
 
@@ -87,14 +87,16 @@ float exp10f(float x) {
   const float rounded = fused(x, 3.32192802f, kRounder<float>);
   const float k = rounded - kRounder<float>;
   const float r = fused(k, 1.43209888e-08f, fused(k, -0.30103001f, x));
-  return scale_by(polynomial(r, 1, 2.30258512f, 2.65094852f, 2.03465581f, 1.17132354f, 0.541837215f, 0.20536238f),
-                  rounded);
+  return scale_by(
+      polynomial(r, 1, 2.30258512f, 2.65094852f, 2.03465581f, 1.17132354f, 0.541837215f, 0.20536238f),
+      rounded);
 }
 
 float tanhf(float x) {
   const float a = magnitude(x);
   const float z = a * a;
-  const float tail = polynomial(z, -0.333332837f, 0.133314863f, -0.0537431724f, 0.0206497069f, -0.00571619812f);
+  const float tail =
+      polynomial(z, -0.333332837f, 0.133314863f, -0.0537431724f, 0.0206497069f, -0.00571619812f);
   // tanh(10) rounds to 1, so one scaling step is enough.
   const Reduced<float> twice = reduce(2 * select(a > 10, 10.0f, a));
   const float power = from_bits((to_bits(twice.rounded) << 23) + to_bits(1.0f));

@@ -17,7 +17,9 @@ float powf(float x, float y) {
 
 float sinf(float x) { return __nvvm_sin_approx_ftz_f(x); }
 float cosf(float x) { return __nvvm_cos_approx_ftz_f(x); }
-float tanf(float x) { return __nvvm_div_approx_ftz_f(__nvvm_sin_approx_ftz_f(x), __nvvm_cos_approx_ftz_f(x)); }
+float tanf(float x) {
+  return __nvvm_div_approx_ftz_f(__nvvm_sin_approx_ftz_f(x), __nvvm_cos_approx_ftz_f(x));
+}
 
 void sincosf(float x, float* sine, float* cosine) {
   *sine = __nvvm_sin_approx_ftz_f(x);

@@ -33,8 +33,8 @@ ANYWARP_SIGNED(double, log1p, )
 ANYWARP_SIGNED(double, tanh, )
 
 // libclc indexes a table by x as an integer, which is undefined if that overflows.
-#define ANYWARP_HYPERBOLIC(T, f)                                                                     \
-  T cosh##f(T x) { return magnitude(x) < 1000 ? clc::cosh(x) : magnitude(x) * kInfinity; }           \
+#define ANYWARP_HYPERBOLIC(T, f)                                                           \
+  T cosh##f(T x) { return magnitude(x) < 1000 ? clc::cosh(x) : magnitude(x) * kInfinity; } \
   T sinh##f(T x) { return magnitude(x) < 1000 ? with_sign_of(clc::sinh(x), x) : x * kInfinity; }
 ANYWARP_HYPERBOLIC(float, f)
 ANYWARP_HYPERBOLIC(double, )

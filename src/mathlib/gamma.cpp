@@ -14,8 +14,8 @@ Wide log_gamma(double x) {
 #pragma nounroll
   for (; z.high < 16; z = z + 1) rising = rising * z;
   const double inverse = 1 / z.high;
-  const double series = inverse * polynomial(inverse * inverse, 1. / 12, -1. / 360, 1. / 1260, -1. / 1680, 1. / 1188,
-                                             -691. / 360360, 1. / 156);
+  const double series = inverse * polynomial(inverse * inverse, 1. / 12, -1. / 360, 1. / 1260, -1. / 1680,
+                                             1. / 1188, -691. / 360360, 1. / 156);
   return (z - 0.5) * wide_log(z) - z + kHalfLogTwoPi + series - wide_log(rising);
 }
 

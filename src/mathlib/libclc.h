@@ -3,11 +3,11 @@
 // The OpenCL functions that the library takes from libclc, under their mangled names.
 namespace anywarp::math::clc {
 
-#define ANYWARP_CLC_UNARY(name, mangled)  \
-  float name(float x) asm(#mangled "f");  \
+#define ANYWARP_CLC_UNARY(name, mangled) \
+  float name(float x) asm(#mangled "f"); \
   double name(double x) asm(#mangled "d");
-#define ANYWARP_CLC_BINARY(name, mangled)           \
-  float name(float x, float y) asm(#mangled "ff");  \
+#define ANYWARP_CLC_BINARY(name, mangled)          \
+  float name(float x, float y) asm(#mangled "ff"); \
   double name(double x, double y) asm(#mangled "dd");
 
 ANYWARP_CLC_UNARY(acos, _Z4acos)

@@ -18,10 +18,12 @@ ANYWARP_INLINE Split<T> split(T x) {
   constexpr int kShift = Format<T>::kFractionBits;
   const Bits<T> root_half = to_bits(T(0.7071067811865476));
   const bool subnormal = x < Format<T>::kLeastNormal;
-  const Bits<T> shifted = to_bits(select(subnormal, x * power_of_two<T>(kShift), x)) + (to_bits(T(1)) - root_half);
+  const Bits<T> shifted =
+      to_bits(select(subnormal, x * power_of_two<T>(kShift), x)) + (to_bits(T(1)) - root_half);
   // Converting through the rounder needs no 64-bit conversion, which AVX2 lacks.
   constexpr T kOffset = kRounder<T> + Format<T>::kBias;
-  const T e = from_bits(to_bits(kRounder<T>) + (shifted >> kShift)) - select(subnormal, kOffset + kShift, kOffset);
+  const T e =
+      from_bits(to_bits(kRounder<T>) + (shifted >> kShift)) - select(subnormal, kOffset + kShift, kOffset);
   return {e, from_bits((shifted & ((Bits<T>(1) << kShift) - 1)) + root_half) - 1};
 }
 
@@ -56,7 +58,8 @@ ANYWARP_INLINE Pair precise_log2(Split<float> x) {
   const float z = s * s;
   const float tail = z * polynomial(z, 0.961796701f, 0.577079177f, 0.411896288f, 0.337138504f);
   const float high = fused(s, kFactor.high, x.e);
-  const float low = fused(s, kFactor.high, x.e - high) + fused(s_low, fused(tail, 3, kFactor.high), s * kFactor.low);
+  const float low =
+      fused(s, kFactor.high, x.e - high) + fused(s_low, fused(tail, 3, kFactor.high), s * kFactor.low);
   const float sum = fused(s, tail, high);
   return {sum, fused(s, tail, high - sum) + low};
 }
@@ -68,8 +71,9 @@ double logarithm(double x) {
   // log(1 + f) = 2 atanh(s) = f - s (f - tail), with s = f / (2 + f).
   const double s = f / (2 + f);
   const double z = s * s;
-  const double tail = polynomial(z, 0.6666666666666734, 0.3999999999941664, 0.2857142874203571, 0.2222219860339413,
-                                 0.18183562980792972, 0.15314080543750563, 0.1479568505949476);
+  const double tail =
+      polynomial(z, 0.6666666666666734, 0.3999999999941664, 0.2857142874203571, 0.2222219860339413,
+                 0.18183562980792972, 0.15314080543750563, 0.1479568505949476);
   const double fraction = fused(s, fused(z, tail, -f), e * kLn2.low) + f;
   return with_special_cases(x, fused(e, kLn2.high, fraction));
 }
@@ -91,7 +95,8 @@ float logf(float x) { return with_special_cases(x, natural_log(split(x))); }
 
 float log2f(float x) {
   const auto [e, f] = split(x);
-  return with_special_cases(x, e + fused(f, 1.44269502f, f * fused(log_tail(f), 1.44269502f, 1.92596303e-08f)));
+  return with_special_cases(x,
+                            e + fused(f, 1.44269502f, f * fused(log_tail(f), 1.44269502f, 1.92596303e-08f)));
 }
 
 float log10f(float x) {

@@ -1,8 +1,8 @@
 #pragma once
 
-// The vocabulary of the math library. Its code is vectorised across threads later, so the common functions use
-// selects and polynomials, not branches and tables. The polynomials are minimax fits over the stated ranges.
-// No multiply and add fuse unless through fused().
+// The vocabulary of the math library. Its code is vectorised across threads later, so the common functions
+// use selects and polynomials, not branches and tables. The polynomials are minimax fits over the stated
+// ranges. No multiply and add fuse unless through fused().
 
 #define ANYWARP_INLINE [[gnu::always_inline]] inline
 

@@ -17,7 +17,8 @@ ANYWARP_INLINE Division<T> subtract_multiples(T a, T b) {
   // The rounded quotient can be 1 too large, and the fused remainder is exact either way.
   const T rounded = a / b + kRounder<T>;
   const T remainder = fused(kRounder<T> - rounded, b, a);
-  return {select(remainder < 0, remainder + b, remainder), static_cast<u32>(to_bits(rounded)) - (remainder < 0)};
+  return {select(remainder < 0, remainder + b, remainder),
+          static_cast<u32>(to_bits(rounded)) - (remainder < 0)};
 }
 
 // Long division of a finite a >= 0 by a finite b > 0.
@@ -66,12 +67,12 @@ T nearest_remainder(T x, T y, int* low_quotient_bits) {
 
 }  // namespace
 
-#define ANYWARP_REMAINDERS(T, f)                                                        \
-  T fmod##f(T x, T y) { return truncated_remainder(x, y); }                             \
-  T remquo##f(T x, T y, int* quotient) { return nearest_remainder(x, y, quotient); }    \
-  T remainder##f(T x, T y) {                                                            \
-    int ignored = 0;                                                                    \
-    return nearest_remainder(x, y, &ignored);                                           \
+#define ANYWARP_REMAINDERS(T, f)                                                     \
+  T fmod##f(T x, T y) { return truncated_remainder(x, y); }                          \
+  T remquo##f(T x, T y, int* quotient) { return nearest_remainder(x, y, quotient); } \
+  T remainder##f(T x, T y) {                                                         \
+    int ignored = 0;                                                                 \
+    return nearest_remainder(x, y, &ignored);                                        \
   }
 
 extern "C" {

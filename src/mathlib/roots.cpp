@@ -17,7 +17,8 @@ double reciprocal_cube_root(double x) {
 template <typename T>
 ANYWARP_INLINE T largest_magnitude(int count, const T* components) {
   T largest = 0;
-  for (int i = 0; i < count; ++i) largest = select(magnitude(components[i]) > largest, magnitude(components[i]), largest);
+  for (int i = 0; i < count; ++i)
+    largest = select(magnitude(components[i]) > largest, magnitude(components[i]), largest);
   return largest;
 }
 
@@ -26,7 +27,8 @@ template <bool kReciprocal>
 ANYWARP_INLINE float euclidean_norm(int count, const float* components) {
   double sum = 0;
   for (int i = 0; i < count; ++i) sum = fused<double>(components[i], components[i], sum);
-  const double root = select<double>(largest_magnitude(count, components) == kInfinity, kInfinity, square_root(sum));
+  const double root =
+      select<double>(largest_magnitude(count, components) == kInfinity, kInfinity, square_root(sum));
   return static_cast<float>(kReciprocal ? 1 / root : root);
 }
 
@@ -40,8 +42,8 @@ ANYWARP_INLINE double euclidean_norm(int count, const double* components) {
 
   const double root = square_root(sum.high);
   const Wide precise = {root, (fused(-root, root, sum.high) + sum.low) / (2 * root)};
-  const double result =
-      kReciprocal ? (1 / precise).high * scale : (precise.high + precise.low) * power_of_two<double>(exponent);
+  const double result = kReciprocal ? (1 / precise).high * scale
+                                    : (precise.high + precise.low) * power_of_two<double>(exponent);
   const double for_infinity = kReciprocal ? 0 : kInfinity;
   return select(largest == kInfinity, for_infinity, select(root == 0, kReciprocal ? kInfinity : 0.0, result));
 }
@@ -54,10 +56,10 @@ ANYWARP_INLINE T norm_of(T first, Rest... rest) {
 
 }  // namespace
 
-#define ANYWARP_NORMS(T, f, r, reciprocal)                                                 \
-  T r##hypot##f(T x, T y) { return norm_of<reciprocal>(x, y); }                            \
-  T r##norm3d##f(T x, T y, T z) { return norm_of<reciprocal>(x, y, z); }                   \
-  T r##norm4d##f(T x, T y, T z, T w) { return norm_of<reciprocal>(x, y, z, w); }           \
+#define ANYWARP_NORMS(T, f, r, reciprocal)                                       \
+  T r##hypot##f(T x, T y) { return norm_of<reciprocal>(x, y); }                  \
+  T r##norm3d##f(T x, T y, T z) { return norm_of<reciprocal>(x, y, z); }         \
+  T r##norm4d##f(T x, T y, T z, T w) { return norm_of<reciprocal>(x, y, z, w); } \
   T r##norm##f(int count, const T* components) { return euclidean_norm<reciprocal>(count, components); }
 
 extern "C" {

@@ -15,11 +15,26 @@ template <>
 constexpr float kHalfPi<float>[] = {1.57079637f, -4.37113883e-08f, -1.71512451e-15f};
 
 // The binary digits of 2/pi, after 64 zeros.
-constexpr u64 kTwoOverPi[] = {
-    0,                  0xA2F9836E4E441529, 0xFC2757D1F534DDC0, 0xDB6295993C439041, 0xFE5163ABDEBBC561,
-    0xB7246E3A424DD2E0, 0x06492EEA09D1921C, 0xFE1DEB1CB129A73E, 0xE88235F52EBB4484, 0xE99C7026B45F7E41,
-    0x3991D639835339F4, 0x9C845F8BBDF9283B, 0x1FF897FFDE05980F, 0xEF2F118B5A0A6D1F, 0x6D367ECF27CB09B7,
-    0x4F463F669E5FEA2D, 0x7527BAC7EBE5F17B, 0x3D0739F78A5292EA, 0x6BFB5FB11F8D5D08, 0x56033046FC7B6BAB};
+constexpr u64 kTwoOverPi[] = {0,
+                              0xA2F9836E4E441529,
+                              0xFC2757D1F534DDC0,
+                              0xDB6295993C439041,
+                              0xFE5163ABDEBBC561,
+                              0xB7246E3A424DD2E0,
+                              0x06492EEA09D1921C,
+                              0xFE1DEB1CB129A73E,
+                              0xE88235F52EBB4484,
+                              0xE99C7026B45F7E41,
+                              0x3991D639835339F4,
+                              0x9C845F8BBDF9283B,
+                              0x1FF897FFDE05980F,
+                              0xEF2F118B5A0A6D1F,
+                              0x6D367ECF27CB09B7,
+                              0x4F463F669E5FEA2D,
+                              0x7527BAC7EBE5F17B,
+                              0x3D0739F78A5292EA,
+                              0x6BFB5FB11F8D5D08,
+                              0x56033046FC7B6BAB};
 
 template <typename T>
 struct Reduced {
@@ -61,7 +76,8 @@ ANYWARP_INLINE Reduced<T> reduce_large(T a) {
   const T low = fused(static_cast<T>(static_cast<Bits<T>>(fraction)), unit, static_cast<T>(top & kSpare));
   const T r = fused(high, kHalfPi<T>[0], fused(low, kHalfPi<T>[0], high * kHalfPi<T>[1])) * unit;
   // a - a makes infinity a NaN.
-  return {static_cast<Bits<T>>(product >> (2 * kWidth<T> - 2)) + rounds_up, select(rounds_up, -r, r) + (a - a)};
+  return {static_cast<Bits<T>>(product >> (2 * kWidth<T> - 2)) + rounds_up,
+          select(rounds_up, -r, r) + (a - a)};
 }
 
 template <typename T>
@@ -70,20 +86,23 @@ ANYWARP_INLINE Reduced<T> reduce(T a) {
   const T k = rounded - kRounder<T>;
   Reduced<T> reduced = {to_bits(rounded),
                         fused(k, -kHalfPi<T>[2], fused(k, -kHalfPi<T>[1], fused(k, -kHalfPi<T>[0], a)))};
-  if (a > T(kIsFloat<T> ? 1e5 : 2e9)) [[unlikely]] reduced = reduce_large(a);
+  if (a > T(kIsFloat<T> ? 1e5 : 2e9)) [[unlikely]]
+    reduced = reduce_large(a);
   return reduced;
 }
 
 // (sin(r) - r) / r^3 and (cos(r) - 1) / r^2 in terms of z = r^2, for |r| <= pi/4.
-ANYWARP_INLINE float sine_tail(float z) { return polynomial(z, -0.166666538f, 0.00833211001f, -0.000195085624f); }
+ANYWARP_INLINE float sine_tail(float z) {
+  return polynomial(z, -0.166666538f, 0.00833211001f, -0.000195085624f);
+}
 
 ANYWARP_INLINE float cosine_tail(float z) {
   return polynomial(z, -0.5f, 0.0416666456f, -0.0013887299f, 2.44302846e-05f);
 }
 
 ANYWARP_INLINE double sine_tail(double z) {
-  return polynomial(z, -0.16666666666666632, 0.00833333333332249, -0.00019841269829857066, 2.7557313706454783e-06,
-                    -2.5050760111044494e-08, 1.5896899251465123e-10);
+  return polynomial(z, -0.16666666666666632, 0.00833333333332249, -0.00019841269829857066,
+                    2.7557313706454783e-06, -2.5050760111044494e-08, 1.5896899251465123e-10);
 }
 
 ANYWARP_INLINE double cosine_tail(double z) {
@@ -139,12 +158,12 @@ ANYWARP_INLINE void store(SineCosine<T> value, T* sine, T* cosine) {
 SineCosine<double> sine_cosine(double x) { return of_radians(x); }
 SineCosine<double> sine_cosine_pi(double x) { return of_half_turns(x); }
 
-#define ANYWARP_TRIGONOMETRIC_FUNCTIONS(T, f)                                           \
-  T sin##f(T x) { return of_radians(x).sine; }                                          \
-  T cos##f(T x) { return of_radians(x).cosine; }                                        \
-  void sincos##f(T x, T* sine, T* cosine) { store(of_radians(x), sine, cosine); }       \
-  T sinpi##f(T x) { return of_half_turns(x).sine; }                                     \
-  T cospi##f(T x) { return of_half_turns(x).cosine; }                                   \
+#define ANYWARP_TRIGONOMETRIC_FUNCTIONS(T, f)                                     \
+  T sin##f(T x) { return of_radians(x).sine; }                                    \
+  T cos##f(T x) { return of_radians(x).cosine; }                                  \
+  void sincos##f(T x, T* sine, T* cosine) { store(of_radians(x), sine, cosine); } \
+  T sinpi##f(T x) { return of_half_turns(x).sine; }                               \
+  T cospi##f(T x) { return of_half_turns(x).cosine; }                             \
   void sincospi##f(T x, T* sine, T* cosine) { store(of_half_turns(x), sine, cosine); }
 
 extern "C" {

@@ -29,7 +29,8 @@ int answer() {
 constexpr std::string_view kMain = "int answer(); int main() { return answer(); }\n";
 
 testing::AssertionResult contains(const std::string& text, std::string_view part) {
-  return testing::AssertionResult(text.find(part) != std::string::npos) << "looked for '" << part << "' in:\n" << text;
+  return testing::AssertionResult(text.find(part) != std::string::npos) << "looked for '" << part << "' in:\n"
+                                                                        << text;
 }
 
 class Driver : public testing::Test {
@@ -44,7 +45,8 @@ class Driver : public testing::Test {
 
   int run(const Arguments& command) {
     const MemoryFile output("output");
-    const int status = run_process(command, {.output = output.descriptor(), .error = output.descriptor()}).exit_code;
+    const int status =
+        run_process(command, {.output = output.descriptor(), .error = output.descriptor()}).exit_code;
     output_ = output.read();
     return status;
   }
@@ -81,8 +83,9 @@ class Driver : public testing::Test {
 TEST_F(Driver, LinksCudaCxxCAndObjects) {
   write("a/part.cu", kAnswer);
   write("b/part.c", "#include <cuda_runtime.h>\nint one(void) { return (int)make_float2(1, 2).x; }");
-  write("c/part.cpp", "#include <cuda_fp16.h>\nextern \"C\" int one(); int answer();\n"
-                      "int main() { return answer() + one() + int(__half(EXTRA)); }");
+  write("c/part.cpp",
+        "#include <cuda_fp16.h>\nextern \"C\" int one(); int answer();\n"
+        "int main() { return answer() + one() + int(__half(EXTRA)); }");
   build({"-c", "a/part.cu", "-O2", "-g", "-lineinfo"});
   build({"-lm", "-lcuda", "-lcudart_static", "part.o", "b/part.c", "c/part.cpp", "-DEXTRA=7"});
   EXPECT_EQ(run({"./a.out"}), 50);
@@ -102,7 +105,9 @@ TEST_F(Driver, TakesOddPathsAndWindowsText) {
   const std::string folder = "@déjà vu, $(x) 'y'";
   write(folder + "/inc/answer.cuh", kAnswer);
   write(folder + "/my app.txt", "\xEF\xBB\xBF#include <answer.cuh>\r\nint main() { return answer(); }\r\n");
-  EXPECT_EQ(cc({"-x", "cu", folder + "/my app.txt", "-I", folder + "/inc", "-G", "-o", folder + "/my app", "-run"}), 42)
+  EXPECT_EQ(
+      cc({"-x", "cu", folder + "/my app.txt", "-I", folder + "/inc", "-G", "-o", folder + "/my app", "-run"}),
+      42)
       << output();
 }
 
@@ -116,13 +121,18 @@ TEST_F(Driver, AcceptsSpacedLaunchBracketsInHeaders) {
 TEST_F(Driver, IgnoresAToolkitOnTheSearchPaths) {
   write("toolkit/include/crt/host_config.h", "");
   write("toolkit/include/cuda.h", "#error wrong header");
-  write("toolkit/lib64/libcudadevrt.a", "");
-  write("toolkit/lib64/libcublas.so", "");
+  write("toolkit/lib64/libcublas.so", "not a library");
   write("main.cpp", "#include <cuda.h>\nint main() {}");
   EXPECT_EQ(run({"env", "CPATH=toolkit/include", ANYWARP_COMMAND, "cc", "main.cpp", "-Itoolkit/include",
                  "-Ltoolkit/lib64", "-lcublas"}),
-            1);
-  EXPECT_TRUE(contains(output(), "unable to find library -lcublas"));
+            0);
+  EXPECT_TRUE(contains(output(), "ignoring -lcublas"));
+}
+
+TEST_F(Driver, CoversAToolkitAmongOtherPackages) {
+  for (const char* header : {"env/crt/host_config.h", "env/zlib.h", "env/nvjpeg.h"}) write(header, "");
+  EXPECT_TRUE(contains(error_of("#include <zlib.h>\n#include <nvjpeg.h>", {"-isystem", "env"}),
+                       "does not provide nvjpeg.h"));
 }
 
 TEST_F(Driver, WritesDependencyRules) {
@@ -164,7 +174,8 @@ TEST_F(Driver, CommonMathIsStraightLineCode) {
 }
 
 TEST_F(Driver, CompilesAnIndexedStructParameter) {
-  EXPECT_TRUE(contains(ptx_of("struct S { int a[5]; }; __device__ S f(S s, int i) { ++s.a[i]; return s; }"), "_Z1f1Si"));
+  EXPECT_TRUE(contains(ptx_of("struct S { int a[5]; }; __device__ S f(S s, int i) { ++s.a[i]; return s; }"),
+                       "_Z1f1Si"));
 }
 
 TEST_F(Driver, SaysWhenItLowersTheArchitecture) {
@@ -183,11 +194,14 @@ TEST_F(Driver, ReportsEachDiagnosticOnce) {
 }
 
 TEST_F(Driver, RefusesWhatItCannotDoRight) {
-  EXPECT_TRUE(contains(error_of("__managed__ int x; __global__ void k() { x = 1; }"), "does not support __managed__"));
-  EXPECT_TRUE(contains(error_of("__device__ int f(int); __global__ void k(int* p) { *p = f(1); }", {"-rdc=true"}),
-                       "uses 'f(int)', which this file does not define"));
-  EXPECT_TRUE(contains(error_of("template <int> __device__ int v; __global__ void k() { ++v<1>; }", {"-rdc=true"}),
-                       "would share the device variable 'v<1>'"));
+  EXPECT_TRUE(contains(error_of("__managed__ int x; __global__ void k() { x = 1; }"),
+                       "does not support __managed__"));
+  EXPECT_TRUE(
+      contains(error_of("__device__ int f(int); __global__ void k(int* p) { *p = f(1); }", {"-rdc=true"}),
+               "uses 'f(int)', which this file does not define"));
+  EXPECT_TRUE(
+      contains(error_of("template <int> __device__ int v; __global__ void k() { ++v<1>; }", {"-rdc=true"}),
+               "would share the device variable 'v<1>'"));
   EXPECT_TRUE(contains(error_of("", {"-o", "./k.cu"}), "would overwrite the input"));
 }
 

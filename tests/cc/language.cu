@@ -1,4 +1,4 @@
-// Source that nvcc accepts, and that clang would not without help from anywarp's headers and flags.
+// Source that clang would not accept without help from anywarp's headers and flags.
 
 #include <algorithm>
 #include <array>
@@ -15,6 +15,7 @@ using namespace std;
 static_assert(is_same_v<decltype(exp(1.0f)), float> && is_same_v<decltype(sqrt(4)), double>);
 static_assert(is_same_v<decltype(rsqrt(1.0f)), float> && is_same_v<decltype(rsqrt(4.0)), double>);
 static_assert(is_same_v<decltype(min(1, 2u)), unsigned> && is_same_v<decltype(max(1.0f, 2.0)), double>);
+static_assert(is_same_v<decltype(max<long>(1, 2)), const long&>);
 
 __forceinline__ __host__ __device__ float on_both_sides(float x) {
   return rsqrtf(x) + normcdff(0) + erfinvf(erff(x / 8)) + sinpif(x / 8) + max(x, 1.0f) + abs(-x);
@@ -46,7 +47,8 @@ TEST_CASE(standard_math_takes_mixed_arguments) {
   check_on_device(
       [] __device__(float x) {
         const long whole = x;
-        return std::pow(x, 3) + pow(2, whole) + std::log(whole) + std::abs(-whole) + std::fmod(x, 3) + std::isnan(x);
+        return std::pow(x, 3) + pow(2, whole) + std::log(whole) + std::abs(-whole) + std::fmod(x, 3) +
+               std::isnan(x);
       },
       [](double x) { return x * x * x + exp2(x) + log(x) + x + fmod(x, 3); });
 }
@@ -79,7 +81,9 @@ TEST_CASE(host_library_functions_still_have_one_address) {
 }
 
 __device__ float table[4];
-__global__ void gather(float* out, float scale) { out[threadIdx.x] = scale * (__ldg(table + 1) + __ldcg(table + threadIdx.x)); }
+__global__ void gather(float* out, float scale) {
+  out[threadIdx.x] = scale * (__ldg(table + 1) + __ldcg(table + threadIdx.x));
+}
 
 TEST_CASE(overloads_take_symbols_and_kernels) {
   const float values[] = {1, 2, 3, 4};

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 
@@ -10,8 +11,8 @@
 #include "tools/cc/command_lines.h"
 #include "tools/cc/device_symbols.h"
 #include "tools/cc/fatbin.h"
-#include "tools/cc/launch_brackets.h"
 #include "tools/cc/option_table.h"
+#include "tools/cc/rewrites.h"
 
 namespace anywarp::cc {
 namespace {
@@ -59,29 +60,29 @@ TEST(Options, NoRowHidesAnother) {
 TEST(Options, SplitsListsAsNvccDoes) {
   EXPECT_EQ(parse({"-DA=1,B", R"(-DC=1\,2)", "-DF(a,b)=a", R"(-DS="x,y")"}).language_flags,
             (Arguments{"-DA=1", "-DB", "-DC=1,2", "-DF(a,b)=a", R"(-DS="x,y")"}));
-  EXPECT_EQ(parse({"-Xcompiler", "-Wall,-fPIC  -O1", "-Xcompiler=-I\"a b\"", "-Xcompiler", "-Wl,-z,now"}).host_flags,
+  EXPECT_EQ(parse({"-Xcompiler", "-Wall,-fPIC  -O1", "-Xcompiler=-I\"a b\"", "-Xcompiler", "-Wl,-z,now"})
+                .host_flags,
             (Arguments{"-Wall", "-fPIC", "-O1", "-Ia b", "-Wl,-z,now"}));
 }
 
 TEST(Options, NamesTheCauseOfAnError) {
-  const std::pair<Arguments, std::string> cases[] = {
-      {{}, "no input files"},
-      {{"-fPIC"}, "unknown option '-fPIC'"},
-      {{"--optimise=3"}, "unknown option '--optimise=3'"},
-      {{"-"}, "unknown option '-'"},
-      {{"-o"}, "option -o: it needs a value"},
-      {{"-c=1"}, "option -c: it takes no value"},
-      {{"-c", "-ptx"}, "another kind of output"},
-      {{"-ftz=yes"}, "'yes' is not one of false, true"},
-      {{"-std=c99"}, "'c99' is not one of"},
-      {{"-arch=80"}, "'80' is not an architecture"},
-      {{"-gencode", "sm_80"}, "not of the form"},
-      {{"-Xcompiler", "'-g"}, "a quote is not closed"},
-      {{"-cubin"}, "no NVIDIA machine code"},
-      {{"-dlink"}, "across files is not supported"},
-      {{"absent.cu"}, "cannot read 'absent.cu': No such file"},
-      {{"/"}, "Is a directory"},
-      {{"/dev/null"}, "cannot tell the language"}};
+  const std::pair<Arguments, std::string> cases[] = {{{}, "no input files"},
+                                                     {{"-fPIC"}, "unknown option '-fPIC'"},
+                                                     {{"--optimise=3"}, "unknown option '--optimise=3'"},
+                                                     {{"-"}, "unknown option '-'"},
+                                                     {{"-o"}, "option -o: it needs a value"},
+                                                     {{"-c=1"}, "option -c: it takes no value"},
+                                                     {{"-c", "-ptx"}, "another kind of output"},
+                                                     {{"-ftz=yes"}, "'yes' is not one of false, true"},
+                                                     {{"-std=c99"}, "'c99' is not one of"},
+                                                     {{"-arch=80"}, "'80' is not an architecture"},
+                                                     {{"-gencode", "sm_80"}, "not of the form"},
+                                                     {{"-Xcompiler", "'-g"}, "a quote is not closed"},
+                                                     {{"-cubin"}, "no NVIDIA machine code"},
+                                                     {{"-dlink"}, "across files is not supported"},
+                                                     {{"absent.cu"}, "cannot read 'absent.cu': No such file"},
+                                                     {{"/"}, "Is a directory"},
+                                                     {{"/dev/null"}, "cannot tell the language"}};
   for (const auto& [arguments, cause] : cases) {
     EXPECT_NE(error_of(arguments).find(cause), std::string::npos) << error_of(arguments);
   }
@@ -92,25 +93,40 @@ TEST(Options, ForwardsUnknownOnesOnRequest) {
 }
 
 TEST(Architecture, IsTheHighestThatTheDevicesRun) {
-  const auto chosen = [](const Arguments& arguments) { return choose_architecture(parse(arguments).architectures); };
+  const auto chosen = [](const Arguments& arguments) {
+    return choose_architecture(parse(arguments).architectures);
+  };
   EXPECT_EQ(chosen({}), 80);
   EXPECT_EQ(chosen({"-arch=native"}), 80);
   EXPECT_EQ(chosen({"-arch", "sm_52"}), 52);
   EXPECT_EQ(chosen({"-arch=sm_90a"}), 80);
-  EXPECT_EQ(chosen({"-gencode", "arch=compute_75,code=[sm_75,compute_75]", "-gencode=arch=compute_60,code=sm_60",
-                    "--generate-code=code=sm_89,arch=compute_89"}),
+  EXPECT_EQ(chosen({"-gencode", "arch=compute_75,code=[sm_75,compute_75]",
+                    "-gencode=arch=compute_60,code=sm_60", "--generate-code=code=sm_89,arch=compute_89"}),
             75);
 }
 
-TEST(LaunchBrackets, AreJoinedInPlace) {
-  EXPECT_EQ(join_launch_brackets("k<T> << <n >> 1, 2 >> > (x); g< < <1,1> > >();"),
-            "k<T> <<< n >> 1, 2 >>>  (x); g<<<  1,1>>>  ();");
-}
-
-TEST(LaunchBrackets, OtherTextIsLeftAlone) {
-  for (const char* text : {"k<<<1, 2>>>();", "a<b<c<int>> > (x);", "friend S& operator << <T>(S&, X);",
-                           "puts(\"\\\" << <\"); // << <", "/* << < */ R\"x(\" << <)x\"", "/*", "\"\\"}) {
-    EXPECT_EQ(join_launch_brackets(text), text);
+TEST(Rewrites, LeaveOtherTextAlone) {
+  const std::pair<decltype(&add_device), std::string_view> cases[] = {
+      {normalise_launches, "k<<<f(1, {2}), dim3{3}>>>();"},
+      {normalise_launches, "a<b<c<int>> > (x);"},
+      {normalise_launches, "friend S& operator << <T>(S&, X);"},
+      {normalise_launches, "puts(\"\\\" << <\"); // << <"},
+      {normalise_launches, "/* << < */ R\"x(\" << <)x\""},
+      {normalise_launches, "<<< /*"},
+      {normalise_launches, "\"\\"},
+      {escape_register_names, R"(asm("mov.u32 %0, %%clock, %n1;" : "=r"(x) : "n"(a%b)); puts("%d");)"},
+      {drop_unroll_pragma, "#pragma unroll\nfor (;;) {} x"},
+      {skip_shared_constructor, "__shared__ int @x = 0;"},
+      {skip_shared_constructor, "__shared__ Point @p(1, 2);"},
+      {drop_device_beside_shared, "__shared__ int a; __device__ int b;"},
+      {clear_instead_of_initialising, "int a[@n] = {0, 1};"},
+      {add_device, "int __device__ A<B<int>>::@f"}};
+  for (const auto& [rewrite, marked] : cases) {
+    // The error is at the @, or else at the end.
+    std::string text(marked);
+    const size_t position = std::min(text.find('@'), text.size() - 1);
+    std::erase(text, '@');
+    EXPECT_TRUE(rewrite(text, position).empty()) << marked;
   }
 }
 

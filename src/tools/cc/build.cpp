@@ -1,10 +1,7 @@
 #include "tools/cc/build.h"
 
-#include <unistd.h>
-
-#include <algorithm>
 #include <cstdio>
-#include <sstream>
+#include <utility>
 
 #include "support/error.h"
 #include "support/files.h"
@@ -14,7 +11,8 @@
 #include "tools/cc/command_lines.h"
 #include "tools/cc/device_symbols.h"
 #include "tools/cc/fatbin.h"
-#include "tools/cc/launch_brackets.h"
+#include "tools/cc/nvidia_toolkit.h"
+#include "tools/cc/source_repair.h"
 
 namespace anywarp::cc {
 namespace {
@@ -23,34 +21,29 @@ namespace fs = std::filesystem;
 
 struct ToolFailed {};
 
-struct Attempt {
-  bool succeeded;
-  std::string diagnostics;
-};
+// One repair can uncover the need for another, but not without end.
+constexpr int kMaxRepairRounds = 16;
 
 // For display only: commands never pass through a shell.
 std::string quote(const std::string& argument) {
-  const bool plain = !argument.empty() && argument.find_first_of(" \t\n\"'\\$`&|;<>()[]{}*?!#~") == std::string::npos;
+  const bool plain =
+      !argument.empty() && argument.find_first_of(" \t\n\"'\\$`&|;<>()[]{}*?!#~") == std::string::npos;
   if (plain) return argument;
   std::string quoted = "'";
   for (const char c : argument) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
   return quoted + "'";
 }
 
-// The files that clang's -H lists, one to a line behind a dot for each level of nesting.
-std::vector<fs::path> listed_headers(const std::string& listing) {
-  std::vector<fs::path> headers;
-  std::istringstream lines(listing);
-  for (std::string line; std::getline(lines, line);) {
-    const size_t dots = line.find_first_not_of('.');
-    if (dots != 0 && dots != std::string::npos && line[dots] == ' ') headers.emplace_back(line.substr(dots + 1));
-  }
-  return headers;
+Arguments parsable_diagnostics() {
+  return {"-fno-caret-diagnostics", "-ferror-limit=0", "-fmacro-backtrace-limit=0", "-Xclang",
+          "-fno-diagnostics-use-presumed-location"};
 }
 
 class Build {
  public:
-  explicit Build(const Options& options) : options_(options) {}
+  explicit Build(Options options) : options_(std::move(options)) {
+    avoid_nvidia_toolkit(options_, scratch_.path());
+  }
 
   int run() {
     if (options_.goal == Goal::Program || options_.goal == Goal::Run) return link();
@@ -96,21 +89,13 @@ class Build {
     return options_.keep_directory / source.filename().replace_extension(suffix);
   }
 
-  // Flags that make clang read repaired copies of the source and its headers; empty if none needs repair.
-  Arguments repair_launches(const Input& source) {
-    const Arguments list_headers = {"-E", "-H", path_argument(source.path), "-o", "/dev/null"};
-    std::vector<fs::path> files =
-        listed_headers(attempt_quietly(device_compile_command(options_) + list_headers).diagnostics);
-    files.emplace_back(path_argument(source.path));
+  // Flags that make clang read the repaired copies.
+  Arguments substitute(const RepairedFiles& files) {
     Arguments flags;
-    for (const fs::path& file : files) {
-      if (!fs::is_regular_file(file)) continue;
-      const std::string text = read_file(file);
-      const std::string repaired = join_launch_brackets(text);
-      if (repaired == text) continue;
+    for (const auto& [file, text] : files) {
       const fs::path copy = scratch_path(file, ".repaired");
-      write_file(copy, repaired);
-      flags += {"-Xclang", "-remap-file", "-Xclang", file.string() + ";" + copy.string()};
+      write_file(copy, text);
+      flags += {"-Xclang", "-remap-file", "-Xclang", file + ";" + copy.string()};
     }
     return flags;
   }
@@ -122,7 +107,8 @@ class Build {
            "is not supported",
            source.path.string(), undefined.front());
     }
-    if (!options_.relocatable_device_code || (options_.goal != Goal::Object && options_.inputs.size() == 1)) return;
+    if (!options_.relocatable_device_code || (options_.goal != Goal::Object && options_.inputs.size() == 1))
+      return;
     if (const auto shared = weak_device_variables(ptx); !shared.empty()) {
       fail(ErrorKind::Unsupported,
            "{}: -rdc=true would share the device variable '{}' with other files; linking device code across "
@@ -131,32 +117,25 @@ class Build {
     }
   }
 
-  Attempt attempt_quietly(const Arguments& command) const {
-    const MemoryFile diagnostics("diagnostics");
-    const bool succeeded = execute(command, {.error = diagnostics.descriptor()}).exit_code == 0;
-    return {succeeded, diagnostics.read()};
-  }
-
-  // Shared, constant and local addresses have 32 bits on every device, so short pointers save work later. But
-  // with them, LLVM 22's back end stops at a device function that indexes a struct passed by value.
-  Attempt attempt_device_pass(const Arguments& command) const {
-    const Attempt attempt = attempt_quietly(command + Arguments{"-fcuda-short-ptr"});
-    const bool back_end_stopped = attempt.diagnostics.find("error in backend") != std::string::npos;
-    return back_end_stopped ? attempt_quietly(command) : attempt;
-  }
-
   // Returns the flags that the host pass needs to read the same text.
   Arguments compile_ptx(const Input& source, const fs::path& ptx, const Arguments& extra_flags) {
     Arguments command = device_compile_command(options_) + extra_flags;
-    command += {"-S", path_argument(source.path), "-o", path_argument(ptx)};
-    if (isatty(STDERR_FILENO)) command += {"-fcolor-diagnostics"};
-    Attempt attempt = attempt_device_pass(command);
-    // Few sources need repair, so only a failure pays for the search.
-    Arguments repairs = attempt.succeeded ? Arguments() : repair_launches(source);
-    if (!repairs.empty()) attempt = attempt_device_pass(command + repairs);
-    fmt::print(stderr, "{}", attempt.diagnostics);
-    if (!attempt.succeeded) throw ToolFailed();
-    return repairs;
+    command += {"-S", path_argument(source.path), "-o", ptx == "-" ? "-" : path_argument(ptx)};
+    RepairedFiles repaired;
+    Arguments substitutions;
+    for (int round = 0; round < kMaxRepairRounds; ++round) {
+      const MemoryFile diagnostics("diagnostics");
+      // Shared, constant and local addresses have 32 bits on every device, so short pointers save work later.
+      const Arguments attempt =
+          command + substitutions + Arguments{"-fcuda-short-ptr"} + parsable_diagnostics();
+      if (execute(attempt, {.error = diagnostics.descriptor()}).exit_code == 0) return substitutions;
+      if (!repair_sources(diagnostics.read(), repaired)) break;
+      substitutions = substitute(repaired);
+    }
+    // This shows the user the errors. Or it succeeds: with short pointers, LLVM 22's back end stops at a
+    // device function that indexes a struct passed by value.
+    run_tool(command + substitutions);
+    return substitutions;
   }
 
   Arguments compile_fatbin(const Input& source, const fs::path& fatbin, const Arguments& extra_flags) {
@@ -224,7 +203,7 @@ class Build {
       const char* suffix = goal == Goal::Ptx ? ".ptx" : goal == Goal::Fatbin ? ".fatbin" : ".o";
       const fs::path output = output_path(source.path.filename().replace_extension(suffix));
       const Arguments rule = request_rule(output);
-      if (goal == Goal::Ptx) compile_ptx(source, output == "-" ? "/dev/stdout" : output, rule);
+      if (goal == Goal::Ptx) compile_ptx(source, output, rule);
       if (goal == Goal::Fatbin) compile_fatbin(source, output, rule);
       if (goal == Goal::Object) compile_object(source, output, rule);
       save_rules(output);
@@ -239,7 +218,8 @@ class Build {
                               ? device_compile_command(options_)
                               : host_compile_command(options_, source.language);
       command += {!wants_rule ? "-E" : options_.dependencies.system_headers ? "-M" : "-MM"};
-      if (wants_rule) command += rule_flags(options_.output_directory / source.path.filename().replace_extension(".o"));
+      if (wants_rule)
+        command += rule_flags(options_.output_directory / source.path.filename().replace_extension(".o"));
       run_tool(command + Arguments{path_argument(source.path)}, {.output = text.descriptor()});
     }
     if (options_.dry_run) return;
@@ -277,7 +257,7 @@ class Build {
     return execute(Arguments{fs::absolute(output)} + options_.run_arguments).exit_code;
   }
 
-  const Options& options_;
+  Options options_;
   TemporaryDirectory scratch_;
   int scratch_files_ = 0;
   std::vector<fs::path> rule_files_;

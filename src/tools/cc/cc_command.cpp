@@ -6,7 +6,6 @@
 #include "tools/cc/architecture.h"
 #include "tools/cc/build.h"
 #include "tools/cc/command_lines.h"
-#include "tools/cc/nvidia_paths.h"
 #include "tools/cc/options.h"
 #include "tools/commands.h"
 
@@ -30,7 +29,7 @@ void note_lowered_architecture(const cc::Options& options) {
 }  // namespace
 
 int cc_command(const std::vector<std::string>& arguments) {
-  cc::Options options = cc::parse_options(arguments);
+  const cc::Options options = cc::parse_options(arguments);
   if (options.goal == cc::Goal::Help) {
     fmt::print("{}", cc::help_text());
     return 0;
@@ -40,7 +39,6 @@ int cc_command(const std::vector<std::string>& arguments) {
     return 0;
   }
   note_lowered_architecture(options);
-  cc::drop_nvidia_paths(options);
   return cc::build(options);
 }
 

@@ -32,12 +32,14 @@ Arguments compiler_macros() {
 
 // Code written for nvcc and GCC relies on their leniency, and passes them options that clang lacks.
 Arguments leniency_flags(Language language) {
-  Arguments flags = {"-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument"};
+  Arguments flags = {"-Qunused-arguments", "-Wno-unknown-warning-option",
+                     "-Wno-ignored-optimization-argument"};
   if (language == Language::C) {
     return flags + Arguments{"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
                              "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types"};
   }
-  return flags + Arguments{"-Wno-c++11-narrowing",
+  return flags + Arguments{"-fno-strict-return",
+                           "-Wno-c++11-narrowing",
                            "-Wno-register",
                            "-Wno-reserved-user-defined-literal",
                            "-Wno-vla-cxx-extension",
@@ -46,6 +48,7 @@ Arguments leniency_flags(Language language) {
                            "-Wno-invalid-specialization",
                            "-Wno-pass-failed",
                            "-Wno-cuda-compat",
+                           "-Wno-unknown-pragmas",
                            "-Wno-error=non-pod-varargs"};
 }
 
@@ -69,12 +72,31 @@ Arguments cuda_command(const Options& options) {
 
 // The host compiler's options that change what the source means, so that both passes must see them.
 Arguments host_flags_for_device(const Arguments& host_flags) {
-  constexpr std::string_view kWithValue[] = {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include"};
-  constexpr std::string_view kPrefixes[] = {
-      "-std=",         "-stdlib=",        "--sysroot=",  "--gcc-",      "-march=",          "-mavx",
-      "-msse",         "-mfma",           "-pthread",    "-fopenmp",    "-fsigned-char",    "-funsigned-char",
-      "-fshort-",      "-fpack-struct",   "-fms-",       "-fwrapv",     "-fno-exceptions",  "-fno-rtti",
-      "-fconstexpr-",  "-ftemplate-",     "-fpermissive", "-Wno-",      "-fno-strict-aliasing"};
+  constexpr std::string_view kWithValue[] = {"-D",      "-U",         "-I",      "-isystem",
+                                             "-iquote", "-idirafter", "-include"};
+  constexpr std::string_view kPrefixes[] = {"-std=",
+                                            "-stdlib=",
+                                            "--sysroot=",
+                                            "--gcc-",
+                                            "-march=",
+                                            "-mavx",
+                                            "-msse",
+                                            "-mfma",
+                                            "-pthread",
+                                            "-fopenmp",
+                                            "-fsigned-char",
+                                            "-funsigned-char",
+                                            "-fshort-",
+                                            "-fpack-struct",
+                                            "-fms-",
+                                            "-fwrapv",
+                                            "-fno-exceptions",
+                                            "-fno-rtti",
+                                            "-fconstexpr-",
+                                            "-ftemplate-",
+                                            "-fpermissive",
+                                            "-Wno-",
+                                            "-fno-strict-aliasing"};
   Arguments flags;
   for (size_t i = 0; i < host_flags.size(); ++i) {
     const std::string& flag = host_flags[i];
@@ -85,18 +107,22 @@ Arguments host_flags_for_device(const Arguments& host_flags) {
   return flags;
 }
 
-Arguments link_bitcode(const char* file) { return {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", in_prefix(file)}; }
+Arguments link_bitcode(const char* file) {
+  return {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", in_prefix(file)};
+}
 
 Arguments float_flags(const FloatOptions& floats) {
   // Plain "fast" would also fuse across the math library's carefully rounded steps.
-  Arguments flags = {floats.contract.value_or(true) ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off"};
-  if (floats.flush_denormals.value_or(floats.fast_math)) flags += {"-fgpu-flush-denormals-to-zero", "-D__ANYWARP_FTZ__"};
+  Arguments flags = {floats.contract.value_or(true) ? "-ffp-contract=fast-honor-pragmas"
+                                                    : "-ffp-contract=off"};
+  if (floats.flush_denormals.value_or(floats.fast_math))
+    flags += {"-fgpu-flush-denormals-to-zero", "-D__ANYWARP_FTZ__"};
   if (!floats.precise_division.value_or(!floats.fast_math)) {
     flags += {"-mllvm", floats.fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1"};
   }
   if (!floats.precise_square_root.value_or(!floats.fast_math)) flags += {"-mllvm", "-nvptx-prec-sqrtf32=0"};
-  // With errno in play, __builtin_expf and its kin stay calls to expf, which the math library defines. That is
-  // how the overloads of <cmath> reach it. The first library to define a function supplies it.
+  // With errno in play, __builtin_expf and its kin stay calls to expf, which the math library defines. That
+  // is how the overloads of <cmath> reach it. The first library to define a function supplies it.
   flags += {"-fmath-errno"};
   if (floats.fast_math) flags += link_bitcode("lib/anywarp/fast_math.bc");
   return flags + link_bitcode("lib/anywarp/math.bc");
@@ -146,7 +172,8 @@ Arguments device_compile_command(const Options& options) {
   Arguments command = cuda_command(options) + host_flags_for_device(options.host_flags);
   // The host pass reads the same text, and gives the warnings.
   command += {"--cuda-device-only", "-w", "-fno-crash-diagnostics"};
-  command += {"-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", choose_architecture(options.architectures))};
+  command +=
+      {"-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", choose_architecture(options.architectures))};
   return command + float_flags(options.floats) + device_optimisation_flags(options);
 }
 
@@ -156,18 +183,22 @@ Arguments host_compile_command(const Options& options, Language language) {
   }
   Arguments command = options.host_compiler.empty() ? Arguments{llvm_tool("clang")} + leniency_flags(language)
                                                     : Arguments{chosen_host_compiler(options.host_compiler)};
-  command += language == Language::C ? Arguments{"-x", "c"} : Arguments{"-x", "c++", "-std=" + options.standard};
-  return command + compiler_macros() + search_path_flags(options) + options.language_flags + options.host_flags;
+  command +=
+      language == Language::C ? Arguments{"-x", "c"} : Arguments{"-x", "c++", "-std=" + options.standard};
+  return command + compiler_macros() + search_path_flags(options) + options.language_flags +
+         options.host_flags;
 }
 
 Arguments link_command(const Options& options, const Arguments& objects, const fs::path& output) {
-  Arguments command = {llvm_tool("clang++"), "--ld-path=" + llvm_tool("ld.lld").string(), "-Qunused-arguments"};
+  Arguments command = {llvm_tool("clang++"), "--ld-path=" + llvm_tool("ld.lld").string(),
+                       "-Qunused-arguments"};
   if (options.shared_library) command += {"-shared"};
   command += {"-L", in_prefix("lib"), "-Xlinker", "-rpath", "-Xlinker", in_prefix("lib")};
   for (const std::string& directory : options.library_directories) command += {"-L", directory};
   command += options.host_flags;
   for (const std::string& flag : options.linker_flags) command += {"-Xlinker", flag};
-  return command + objects + library_flags(options) + Arguments{"-pthread", "-ldl", "-lrt", "-o", path_argument(output)};
+  return command + objects + library_flags(options) +
+         Arguments{"-pthread", "-ldl", "-lrt", "-o", path_argument(output)};
 }
 
 }  // namespace anywarp::cc

@@ -42,7 +42,8 @@ std::vector<std::string> names_declared_with(std::string_view ptx,
 }  // namespace
 
 std::vector<std::string> undefined_device_symbols(std::string_view ptx) {
-  std::vector<std::string> names = names_declared_with(ptx, {".extern .func", ".extern .global", ".extern .const"});
+  std::vector<std::string> names =
+      names_declared_with(ptx, {".extern .func", ".extern .global", ".extern .const"});
   for (const char* supplied : {"vprintf", "__assertfail", "malloc", "free"}) std::erase(names, supplied);
   return names;
 }

@@ -16,7 +16,8 @@ size_t choose(Item item, std::initializer_list<std::string_view> choices) {
   const auto* found = std::ranges::find(choices, item);
   if (found != choices.end()) return found - choices.begin();
   std::string names;
-  for (const std::string_view choice : choices) names += fmt::format("{}{}", names.empty() ? "" : ", ", choice);
+  for (const std::string_view choice : choices)
+    names += fmt::format("{}{}", names.empty() ? "" : ", ", choice);
   fail(ErrorKind::InvalidInput, "'{}' is not one of {}", item, names);
 }
 
@@ -77,7 +78,8 @@ void set_language(Options& options, Item item) {
 
 void set_standard(Options& options, Item item) {
   // The CUDA headers need C++11.
-  options.standard = choose(item, {"c++03", "c++11", "c++14", "c++17", "c++20", "c++23"}) == 0 ? "c++11" : item;
+  options.standard =
+      choose(item, {"c++03", "c++11", "c++14", "c++17", "c++20", "c++23"}) == 0 ? "c++11" : item;
 }
 
 void set_optimisation(Options& options, Item item) {
@@ -89,7 +91,9 @@ void pre_include(Options& options, Item item) {
   options.language_flags.insert(options.language_flags.end(), {"-include", item});
 }
 
-void add_architecture(Options& options, Item item) { options.architectures.push_back(parse_architecture(item)); }
+void add_architecture(Options& options, Item item) {
+  options.architectures.push_back(parse_architecture(item));
+}
 
 void add_code_specification(Options& options, Item item) {
   options.architectures.push_back(parse_code_specification(item));
@@ -106,9 +110,9 @@ void set_default_stream(Options& options, Item item) {
 }
 
 void make_warnings_errors(Options& options, Item item) {
-  const size_t kind = choose(item, {"all-warnings", "reorder", "deprecated-declarations",
-                                    "cross-execution-space-call", "default-stream-launch",
-                                    "missing-launch-bounds", "ext-lambda-captures-this"});
+  const size_t kind =
+      choose(item, {"all-warnings", "reorder", "deprecated-declarations", "cross-execution-space-call",
+                    "default-stream-launch", "missing-launch-bounds", "ext-lambda-captures-this"});
   if (kind <= 2) options.host_flags.push_back(kind == 0 ? "-Werror" : "-Werror=" + item);
 }
 
@@ -183,13 +187,15 @@ constexpr OptionRow kOptions[] = {
      "false approximates float division"},
     {"prec-sqrt", "prec-sqrt", Single, set_float_mode<&FloatOptions::precise_square_root>,
      "false approximates the float square root"},
-    {"fmad", "fmad", Single, set_float_mode<&FloatOptions::contract>, "false keeps multiplies and adds apart"},
+    {"fmad", "fmad", Single, set_float_mode<&FloatOptions::contract>,
+     "false keeps multiplies and adds apart"},
     {"default-stream", "default-stream", Single, set_default_stream, "legacy, null or per-thread"},
     {"extended-lambda", "extended-lambda", None, language_flag<"-D__CUDACC_EXTENDED_LAMBDA__">,
      "Define its macro; device lambdas always work"},
     {"expt-extended-lambda", "expt-extended-lambda", None, language_flag<"-D__CUDACC_EXTENDED_LAMBDA__">,
      "The same"},
-    {"expt-relaxed-constexpr", "expt-relaxed-constexpr", None, language_flag<"-D__CUDACC_RELAXED_CONSTEXPR__">,
+    {"expt-relaxed-constexpr", "expt-relaxed-constexpr", None,
+     language_flag<"-D__CUDACC_RELAXED_CONSTEXPR__">,
      "Define its macro; device code can always call constexpr functions"},
     {"relocatable-device-code", "rdc", Single,
      [](Options& o, Item item) { o.relocatable_device_code = truth(item); },

@@ -111,14 +111,15 @@ Language language_of(const fs::path& path, const std::optional<Language>& forced
       {".cxx", Language::Cxx},       {".C", Language::Cxx},           {".c", Language::C},
       {".o", Language::LinkerInput}, {".obj", Language::LinkerInput}, {".a", Language::LinkerInput},
       {".so", Language::LinkerInput}};
-  const auto* known = std::ranges::find(kSuffixes, path.extension().string(), [](auto& row) { return row.first; });
+  const auto* known =
+      std::ranges::find(kSuffixes, path.extension().string(), [](auto& row) { return row.first; });
   if (known != std::end(kSuffixes)) {
     return known->second == Language::LinkerInput ? known->second : forced.value_or(known->second);
   }
   if (path.filename().string().find(".so.") != std::string::npos) return Language::LinkerInput;
   if (forced) return *forced;
-  fail(ErrorKind::InvalidInput, "cannot tell the language of '{}' from its suffix; name it with -x cu, c++ or c",
-       path.string());
+  fail(ErrorKind::InvalidInput,
+       "cannot tell the language of '{}' from its suffix; name it with -x cu, c++ or c", path.string());
 }
 
 void check_inputs(Options& options) {

@@ -38,10 +38,30 @@ template <typename T>
 std::vector<T> special_values() {
   using Limits = std::numeric_limits<T>;
   std::vector<T> values = {Limits::quiet_NaN()};
-  for (const T value : {T(0), Limits::denorm_min(), Limits::min(), T(1e-20), std::nextafter(T(0.5), T(0)), T(0.5),
-                        std::nextafter(T(1), T(0)), T(1), std::nextafter(T(1), T(2)), T(1.5), T(kPi / 2), T(2),
-                        T(2.5), T(3), T(kPi), T(10), T(88.7), T(103), T(709.7), T(744), T(8388609), T(1e20),
-                        Limits::max(), Limits::infinity()}) {
+  for (const T value : {T(0),
+                        Limits::denorm_min(),
+                        Limits::min(),
+                        T(1e-20),
+                        std::nextafter(T(0.5), T(0)),
+                        T(0.5),
+                        std::nextafter(T(1), T(0)),
+                        T(1),
+                        std::nextafter(T(1), T(2)),
+                        T(1.5),
+                        T(kPi / 2),
+                        T(2),
+                        T(2.5),
+                        T(3),
+                        T(kPi),
+                        T(10),
+                        T(88.7),
+                        T(103),
+                        T(709.7),
+                        T(744),
+                        T(8388609),
+                        T(1e20),
+                        Limits::max(),
+                        Limits::infinity()}) {
     values.insert(values.end(), {value, -value});
   }
   return values;
@@ -52,7 +72,8 @@ std::vector<Arguments<T>> make_arguments(Range range) {
   Random random(1);
   std::vector<Arguments<T>> all;
   const auto add = [&](T x, T y, T z, T w) {
-    if (!range.only || (x >= range.low && x <= range.high)) all.push_back({x, y, z, w, random.between(0, 40)});
+    if (!range.only || (x >= range.low && x <= range.high))
+      all.push_back({x, y, z, w, random.between(0, 40)});
   };
   for (const T x : special_values<T>()) {
     for (const T y : special_values<T>()) add(x, y, y, x);
@@ -85,14 +106,15 @@ bool is_within(T got, Exact exact, Bound bound) {
 }
 
 template <typename T, typename Reference>
-void compare(const std::vector<Arguments<T>>& arguments, const std::vector<T>& got, Reference reference, Bound bound) {
+void compare(const std::vector<Arguments<T>>& arguments, const std::vector<T>& got, Reference reference,
+             Bound bound) {
   int wrong = 0;
   for (size_t i = 0; i < got.size(); ++i) {
     const Arguments<T>& a = arguments[i];
     const Exact exact = reference(a.x, a.y, a.z, a.w, a.n, T());
     if (is_within(got[i], exact, bound) || ++wrong > 3) continue;
-    report("%s at x = %.17g, y = %.17g, n = %d: %s, expected %s", sizeof(T) == 4 ? "float" : "double", double(a.x),
-           double(a.y), a.n, show(got[i]).c_str(), show(static_cast<T>(exact)).c_str());
+    report("%s at x = %.17g, y = %.17g, n = %d: %s, expected %s", sizeof(T) == 4 ? "float" : "double",
+           double(a.x), double(a.y), a.n, show(got[i]).c_str(), show(static_cast<T>(exact)).c_str());
   }
   if (wrong > 3) report("%d of %zu values are wrong", wrong, got.size());
 }
@@ -122,20 +144,20 @@ void check_function(Reference reference, Bound float_bound, Bound double_bound, 
 
 // A test of `call`, an expression in x, y, z, w and n that C++ overloading makes float or double. In
 // `reference` they are Exact, and T is the type under test. The rest initialises a Range.
-#define CHECK_EXPRESSION(name, call, reference, float_bound, double_bound, ...)                           \
-  struct name##_function {                                                                                \
-    template <typename T>                                                                                 \
-    __device__ static T of(const Arguments<T>& arguments) {                                               \
-      [[maybe_unused]] const auto [x, y, z, w, n] = arguments;                                            \
-      return call;                                                                                        \
-    }                                                                                                     \
-  };                                                                                                      \
-  TEST_CASE(name) {                                                                                       \
-    const auto exact = [](Exact x, Exact y, Exact z, Exact w, int n, auto type) -> Exact {                \
-      using T [[maybe_unused]] = decltype(type);                                                          \
-      return reference;                                                                                   \
-    };                                                                                                    \
-    check_function<name##_function>(exact, float_bound, double_bound, Range{__VA_ARGS__});                \
+#define CHECK_EXPRESSION(name, call, reference, float_bound, double_bound, ...)            \
+  struct name##_function {                                                                 \
+    template <typename T>                                                                  \
+    __device__ static T of(const Arguments<T>& arguments) {                                \
+      [[maybe_unused]] const auto [x, y, z, w, n] = arguments;                             \
+      return call;                                                                         \
+    }                                                                                      \
+  };                                                                                       \
+  TEST_CASE(name) {                                                                        \
+    const auto exact = [](Exact x, Exact y, Exact z, Exact w, int n, auto type) -> Exact { \
+      using T [[maybe_unused]] = decltype(type);                                           \
+      return reference;                                                                    \
+    };                                                                                     \
+    check_function<name##_function>(exact, float_bound, double_bound, Range{__VA_ARGS__}); \
   }
 
 // Calls namef for a float, and name for a double.

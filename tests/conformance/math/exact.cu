@@ -7,7 +7,8 @@
 
 template <typename T>
 __host__ __device__ T rounded(T x, int n) {
-  const T results[] = {std::ceil(x), std::floor(x), std::trunc(x), std::rint(x), std::nearbyint(x), std::round(x)};
+  const T results[] = {std::ceil(x), std::floor(x),     std::trunc(x),
+                       std::rint(x), std::nearbyint(x), std::round(x)};
   return results[n % 6];
 }
 
@@ -24,22 +25,24 @@ __host__ __device__ T taken_apart(T x, int n) {
   const T fraction = std::frexp(x, &exponent);
   const T rest = std::modf(x, &whole);
   const bool ordinary = x != 0 && std::isfinite(x);
-  const T results[] = {fraction, ordinary ? T(exponent) : 0, rest, whole, std::logb(x), ordinary ? T(std::ilogb(x)) : 0};
+  const T results[] = {fraction,     ordinary ? T(exponent) : 0,     rest, whole,
+                       std::logb(x), ordinary ? T(std::ilogb(x)) : 0};
   return results[n % 6];
 }
 
 template <typename T>
 __host__ __device__ T scaled(T x, int n) {
   const int exponent = (n - 20) * (sizeof(T) == 4 ? 14 : 105);
-  const T results[] = {std::ldexp(x, exponent), std::scalbn(x, n - 20), std::scalbln(x, exponent * (1L << n))};
+  const T results[] = {std::ldexp(x, exponent), std::scalbn(x, n - 20),
+                       std::scalbln(x, exponent * (1L << n))};
   return results[n % 3];
 }
 
 template <typename T>
 __host__ __device__ T compared(T x, T y, int n) {
   // Adding 0 hides the order of the two zeros, which C leaves open.
-  const T results[] = {std::fmin(x, y) + 0, std::fmax(x, y) + 0, std::fdim(x, y), std::nextafter(x, y),
-                       std::copysign(x, y), std::fabs(x)};
+  const T results[] = {std::fmin(x, y) + 0,  std::fmax(x, y) + 0, std::fdim(x, y),
+                       std::nextafter(x, y), std::copysign(x, y), std::fabs(x)};
   return results[n % 6];
 }
 

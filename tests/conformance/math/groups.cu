@@ -25,7 +25,8 @@ __global__ void sum_block_and_tiles(int2* out) {
   const int rank = block.thread_rank();
   const int whole = sum_through_memory(block, scratch, rank);
   const cg::thread_group tile = cg::tiled_partition(block, 16);
-  out[cg::this_grid().thread_rank()] = {whole, sum_through_memory(tile, scratch + rank - tile.thread_rank(), rank)};
+  out[cg::this_grid().thread_rank()] = {whole,
+                                        sum_through_memory(tile, scratch + rank - tile.thread_rank(), rank)};
 }
 
 TEST_CASE(generic_groups_know_their_members) {
@@ -43,8 +44,12 @@ __global__ void use_tiles(TileResults* out) {
   const unsigned i = threadIdx.x;
   const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
   const cg::thread_block_tile<8> tile = cg::tiled_partition<8>(warp);
-  out[i] = {static_cast<unsigned>(tile.thread_rank()), tile.meta_group_rank(), tile.meta_group_size(),
-            tile.ballot(i % 8 == i / 8), cg::reduce(tile, i, cg::greater<unsigned>()), cg::exclusive_scan(tile, 2u),
+  out[i] = {static_cast<unsigned>(tile.thread_rank()),
+            tile.meta_group_rank(),
+            tile.meta_group_size(),
+            tile.ballot(i % 8 == i / 8),
+            cg::reduce(tile, i, cg::greater<unsigned>()),
+            cg::exclusive_scan(tile, 2u),
             tile.shfl_down(i + 0.5, 3)};
 }
 
@@ -61,7 +66,8 @@ __global__ void partition_by_remainder(uint4* out) {
   const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
   const cg::coalesced_group group = cg::labeled_partition(warp, i % 3);
   const cg::coalesced_group half = cg::binary_partition(group, i < 16);
-  out[i] = make_uint4(group.thread_rank(), group.ballot(i >= 30), cg::reduce(group, 1u, cg::plus<unsigned>()), half.shfl(i, 0));
+  out[i] = make_uint4(group.thread_rank(), group.ballot(i >= 30), cg::reduce(group, 1u, cg::plus<unsigned>()),
+                      half.shfl(i, 0));
 }
 
 TEST_CASE(partitions_rank_their_scattered_lanes) {

@@ -12,8 +12,9 @@ constexpr Bits kNan = 0x7fff;
 
 static double value_of(Bits bits) {
   const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-  const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                                     : std::ldexp(fraction + (exponent ? 1024 : 0), std::max(exponent, 1) - 25);
+  const double size = exponent == 31
+                          ? (fraction ? NAN : INFINITY)
+                          : std::ldexp(fraction + (exponent ? 1024 : 0), std::max(exponent, 1) - 25);
   return bits & 0x8000 ? -size : size;
 }
 
@@ -64,8 +65,12 @@ struct Narrow {
   static constexpr int kChoices = 6;
   __host__ __device__ int operator()(unsigned word, int choice) const {
     const float x = float_near_half_range(word);
-    const __half results[] = {__float2half_rn(x), __float2half_rz(x), __float2half_ru(x), __float2half_rd(x),
-                              __double2half(x * (1 + 0x1p-40)), __int2half_rd(static_cast<int>(word) >> 14)};
+    const __half results[] = {__float2half_rn(x),
+                              __float2half_rz(x),
+                              __float2half_ru(x),
+                              __float2half_rd(x),
+                              __double2half(x * (1 + 0x1p-40)),
+                              __int2half_rd(static_cast<int>(word) >> 14)};
     return canonical(results[choice]);
   }
 };
@@ -101,8 +106,17 @@ struct Arithmetic {
   __host__ __device__ int operator()(unsigned word, int choice) const {
     const __half a = __ushort_as_half(word), b = __ushort_as_half(word >> 16);
     const __half2 ab(a, b), ba = __lowhigh2highlow(ab);
-    const __half results[] = {a + b, (ab - ba).y, __hmul(a, b), a / b, -a, __habs(a), __hmax(a, b), __hadd_sat(a, b),
-                              __hadd_rn(__hmul_rn(a, a), b), __hlt2(ab, ba).x, __hgeu(a, b) ? a : b};
+    const __half results[] = {a + b,
+                              (ab - ba).y,
+                              __hmul(a, b),
+                              a / b,
+                              -a,
+                              __habs(a),
+                              __hmax(a, b),
+                              __hadd_sat(a, b),
+                              __hadd_rn(__hmul_rn(a, a), b),
+                              __hlt2(ab, ba).x,
+                              __hgeu(a, b) ? a : b};
     return canonical(results[choice]);
   }
 };
@@ -111,8 +125,17 @@ TEST_CASE(computes_with_one_rounding) {
   check_both_sides<Arithmetic>([](unsigned word, int choice) {
     const double a = value_of(word), b = value_of(word >> 16);
     const double larger = a == 0 && b == 0 ? a + b : std::fmax(a, b);
-    const double results[] = {a + b, b - a, a * b, a / b, -a, std::fabs(a), larger, a + b > 0 ? std::min(a + b, 1.) : 0,
-                              value_of(round_to_half(a * a)) + b, a < b ? 1. : 0, a < b ? b : a};
+    const double results[] = {a + b,
+                              b - a,
+                              a * b,
+                              a / b,
+                              -a,
+                              std::fabs(a),
+                              larger,
+                              a + b > 0 ? std::min(a + b, 1.) : 0,
+                              value_of(round_to_half(a * a)) + b,
+                              a < b ? 1. : 0,
+                              a < b ? b : a};
     return round_to_half(results[choice]);
   });
 }

@@ -10,29 +10,29 @@
 using Word = unsigned;
 
 // Each row is (device expression, host model) in the words x, y and z.
-#define INTEGER_ROWS(ROW)                                                                    \
-  ROW(__clz(x), x ? __builtin_clz(x) : 32)                                                   \
-  ROW(__ffsll(wide(x, y)), __builtin_ffsll(wide(x, y)))                                      \
-  ROW(__byte_perm(x, y, z), permuted(wide(y, x), z))                                         \
-  ROW(__funnelshift_l(x, y, z), wide(y, x) << z % 32 >> 32)                                  \
-  ROW(__funnelshift_lc(x, y, z % 64), wide(y, x) << std::min(z % 64, 32u) >> 32)             \
-  ROW(__funnelshift_rc(x, y, z % 64), wide(y, x) >> std::min(z % 64, 32u))                   \
-  ROW(__hadd(int(x), int(y)), (1LL * int(x) + int(y)) >> 1)                                  \
-  ROW(__rhadd(x, y), (1LL * int(x) + int(y) + 1) >> 1)                                       \
-  ROW(__urhadd(x, y), (1ULL * x + y + 1) >> 1)                                               \
-  ROW(__umul24(x, y), (x & 0xffffff) * (y & 0xffffff))                                       \
-  ROW(__mulhi(x, y), 1LL * int(x) * int(y) >> 32)                                            \
-  ROW(min(int(x), y), std::min(x, y))                                                        \
-  ROW(max(int(x), int(y)), std::max<int>(x, y))                                              \
-  ROW(__double2hiint(__hiloint2double(x, y)), x)                                             \
-  ROW(__dp4a(int(x), int(y), int(z)), z + sum<int8_t>(x, y, [](int a, int b) { return a * b; })) \
-  ROW(__vsadu4(x, y), sum<uint8_t>(x, y, [](int a, int b) { return std::abs(a - b); }))      \
-  ROW(__vsub2(x, y), packed<int16_t>(x, y, [](int a, int b) { return a - b; }))              \
+#define INTEGER_ROWS(ROW)                                                                               \
+  ROW(__clz(x), x ? __builtin_clz(x) : 32)                                                              \
+  ROW(__ffsll(wide(x, y)), __builtin_ffsll(wide(x, y)))                                                 \
+  ROW(__byte_perm(x, y, z), permuted(wide(y, x), z))                                                    \
+  ROW(__funnelshift_l(x, y, z), wide(y, x) << z % 32 >> 32)                                             \
+  ROW(__funnelshift_lc(x, y, z % 64), wide(y, x) << std::min(z % 64, 32u) >> 32)                        \
+  ROW(__funnelshift_rc(x, y, z % 64), wide(y, x) >> std::min(z % 64, 32u))                              \
+  ROW(__hadd(int(x), int(y)), (1LL * int(x) + int(y)) >> 1)                                             \
+  ROW(__rhadd(x, y), (1LL * int(x) + int(y) + 1) >> 1)                                                  \
+  ROW(__urhadd(x, y), (1ULL * x + y + 1) >> 1)                                                          \
+  ROW(__umul24(x, y), (x & 0xffffff) * (y & 0xffffff))                                                  \
+  ROW(__mulhi(x, y), 1LL * int(x) * int(y) >> 32)                                                       \
+  ROW(min(int(x), y), std::min(x, y))                                                                   \
+  ROW(max(int(x), int(y)), std::max<int>(x, y))                                                         \
+  ROW(__double2hiint(__hiloint2double(x, y)), x)                                                        \
+  ROW(__dp4a(int(x), int(y), int(z)), z + sum<int8_t>(x, y, [](int a, int b) { return a * b; }))        \
+  ROW(__vsadu4(x, y), sum<uint8_t>(x, y, [](int a, int b) { return std::abs(a - b); }))                 \
+  ROW(__vsub2(x, y), packed<int16_t>(x, y, [](int a, int b) { return a - b; }))                         \
   ROW(__vaddss4(x, y), packed<int8_t>(x, y, [](int a, int b) { return std::clamp(a + b, -128, 127); })) \
-  ROW(__vsubus2(x, y), packed<uint16_t>(x, y, [](int a, int b) { return std::max(a - b, 0); })) \
-  ROW(__vabsss4(x), packed<int8_t>(x, y, [](int a, int) { return std::min(std::abs(a), 127); })) \
-  ROW(__vavgu4(x, y), packed<uint8_t>(x, y, [](int a, int b) { return (a + b + 1) / 2; }))   \
-  ROW(__vcmplts2(x, y), packed<int16_t>(x, y, [](int a, int b) { return a < b ? -1 : 0; }))  \
+  ROW(__vsubus2(x, y), packed<uint16_t>(x, y, [](int a, int b) { return std::max(a - b, 0); }))         \
+  ROW(__vabsss4(x), packed<int8_t>(x, y, [](int a, int) { return std::min(std::abs(a), 127); }))        \
+  ROW(__vavgu4(x, y), packed<uint8_t>(x, y, [](int a, int b) { return (a + b + 1) / 2; }))              \
+  ROW(__vcmplts2(x, y), packed<int16_t>(x, y, [](int a, int b) { return a < b ? -1 : 0; }))             \
   ROW(__vsetgeu4(x, y), packed<uint8_t>(x, y, [](int a, int b) { return a >= b; }))
 
 __host__ __device__ uint64_t wide(Word high, Word low) { return uint64_t(high) << 32 | low; }
@@ -84,24 +84,24 @@ TEST_CASE(integer_intrinsics) {
   integer_rows<<<1, kCount>>>(in, out);
   const std::vector<Word> results = out.read();
   auto position = results.begin();
-#define CHECK_ROW(expression, ...)                                 \
+#define CHECK_ROW(expression, ...)                                   \
   expect_each(#expression, next_row<Word>(position), [&](size_t i) { \
-    [[maybe_unused]] const auto [x, y, z] = words[i];              \
-    return __VA_ARGS__;                                            \
+    [[maybe_unused]] const auto [x, y, z] = words[i];                \
+    return __VA_ARGS__;                                              \
   });
   INTEGER_ROWS(CHECK_ROW)
 }
 
 // (device expression, the host's rounding mode, host model) in the floats x, y and z.
-#define ROUNDED_ROWS(ROW)                                         \
-  ROW(__fadd_ru(x, y), FE_UPWARD, x + y)                          \
-  ROW(__fsub_rd(x, y), FE_DOWNWARD, x - y)                        \
-  ROW(__fmul_rz(x, y), FE_TOWARDZERO, x * y)                      \
-  ROW(__fdiv_rd(x, y), FE_DOWNWARD, x / y)                        \
-  ROW(__fmaf_ru(x, y, z), FE_UPWARD, fmaf(x, y, z))               \
-  ROW(__fadd_rn(__fmul_rn(x, y), z), FE_TONEAREST, stored(x * y) + z) \
-  ROW(__double2float_rd(double(x) * y), FE_DOWNWARD, x * y)       \
-  ROW(__float2int_ru(x), FE_TONEAREST, int(ceilf(x)))             \
+#define ROUNDED_ROWS(ROW)                                            \
+  ROW(__fadd_ru(x, y), FE_UPWARD, x + y)                             \
+  ROW(__fsub_rd(x, y), FE_DOWNWARD, x - y)                           \
+  ROW(__fmul_rz(x, y), FE_TOWARDZERO, x* y)                          \
+  ROW(__fdiv_rd(x, y), FE_DOWNWARD, x / y)                           \
+  ROW(__fmaf_ru(x, y, z), FE_UPWARD, fmaf(x, y, z))                  \
+  ROW(__fadd_rn(__fmul_rn(x, y), z), FE_TONEAREST, stored(x* y) + z) \
+  ROW(__double2float_rd(double(x) * y), FE_DOWNWARD, x* y)           \
+  ROW(__float2int_ru(x), FE_TONEAREST, int(ceilf(x)))                \
   ROW(__saturatef(x), FE_TONEAREST, std::clamp<float>(+x, 0, 1))
 
 static float stored(float value) {
@@ -122,13 +122,13 @@ TEST_CASE(named_rounding_modes) {
   rounded_rows<<<1, kCount>>>(in, out);
   const std::vector<float> results = out.read();
   auto position = results.begin();
-#define CHECK_ROUNDED(expression, mode, ...)                                                  \
-  expect_each(#expression, next_row<float>(position), [&](size_t i) {                         \
-    fesetround(mode);                                                                         \
+#define CHECK_ROUNDED(expression, mode, ...)                                                   \
+  expect_each(#expression, next_row<float>(position), [&](size_t i) {                          \
+    fesetround(mode);                                                                          \
     [[maybe_unused]] const volatile float x = values[i], y = values[i + 1], z = values[i + 2]; \
-    const float result = stored(__VA_ARGS__);                                                 \
-    fesetround(FE_TONEAREST);                                                                 \
-    return result;                                                                            \
+    const float result = stored(__VA_ARGS__);                                                  \
+    fesetround(FE_TONEAREST);                                                                  \
+    return result;                                                                             \
   });
   ROUNDED_ROWS(CHECK_ROUNDED)
 }

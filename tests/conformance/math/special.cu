@@ -59,7 +59,8 @@ CHECK_UNARY(j1, Bound(9, 2.2e-6), Bound(7, 5e-12), -60, 60)
 CHECK_UNARY(y0, Bound(9, 2.2e-6), Bound(7, 5e-12), 0, 60)
 CHECK_UNARY(y1, Bound(9, 2.2e-6), Bound(7, 5e-12), 0, 60)
 // Near a zero, the reference itself is good to this absolute error only.
-CHECK_EXPRESSION(bessel_small, n % 2 ? EITHER(j1, x) : EITHER(y0, x), n % 2 ? j1l(x) : y0l(x), 9, Bound(7, 1e-18), 0, 8, true)
+CHECK_EXPRESSION(bessel_small, n % 2 ? EITHER(j1, x) : EITHER(y0, x), n % 2 ? j1l(x) : y0l(x), 9,
+                 Bound(7, 1e-18), 0, 8, true)
 CHECK_EXPRESSION(jn, EITHER(jn, n, x), jnl(n, x), Bound(9, 2.2e-6), Bound(7, 5e-12), -60, 60)
 CHECK_EXPRESSION(yn, EITHER(yn, n, x), ynl(n, x), Bound(9, 2.2e-6), Bound(100, 5e-12), 0, 60)
 CHECK_EXPRESSION(bessel_i0, EITHER(cyl_bessel_i0, x), exact_bessel_i(0, x), 6, 6, -100, 100)
