@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <functional>
+#include <memory>
 
 #include "compiler/ptx/constants.h"
 #include "compiler/ptx/forms.h"
@@ -87,13 +88,10 @@ struct Instruction {
 };
 
 struct Body {
-  Body() = default;
-  Body(Body&&) = default;  // A copy's operands would point into the original.
-
   std::vector<Instruction> instructions;
-  std::vector<Type> registers;     // those in use
-  std::vector<size_t> labels;      // the index of the instruction that follows; may be one past the last
-  std::deque<Variable> variables;  // declared inside, in any space but .reg
+  std::vector<Type> registers;  // those in use
+  std::vector<size_t> labels;   // the index of the instruction that follows; may be one past the last
+  std::vector<std::unique_ptr<Variable>> variables;  // declared inside, in any space but .reg
   // One for each of the function's results, then each of its parameters: a Register or a Variable.
   std::vector<Operand> formals;
 };

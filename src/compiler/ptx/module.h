@@ -53,7 +53,7 @@ struct Function : Prototype {
 
 struct Module {
   Module() = default;
-  Module(Module&&) = default;  // A copy's maps would point into the original.
+  Module(Module&&) noexcept = default;  // A copy's maps would point into the original.
 
   const Variable* find_variable(std::string_view name) const;
   const Function* find_function(std::string_view name) const;

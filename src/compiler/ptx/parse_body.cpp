@@ -64,8 +64,11 @@ class BodyParser {
                     name_of(variable.space));
       }
       variable.is_extern = is_extern;
-      const bool is_register = variable.space == Space::Register;
-      scopes_.declare(is_register ? variable : body_.variables.emplace_back(variable));
+      if (variable.space == Space::Register) {
+        scopes_.declare(variable);
+      } else {
+        scopes_.declare(*body_.variables.emplace_back(std::make_unique<Variable>(std::move(variable))));
+      }
     }
   }
 

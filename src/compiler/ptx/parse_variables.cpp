@@ -14,6 +14,8 @@ constexpr unsigned kAddressBytes = 8;
 
 uint64_t scalar_bytes(const Variable& variable) { return (bits_of(variable.type) + 7) / 8; }
 
+bool is_declarable(Type type) { return !is_integer(type) || bits_of(type) >= 8; }
+
 uint64_t size_limit(const Variable& variable) {
   return variable.space == Space::Global ? kMaxVariableBytes : kMaxSmallSpaceBytes;
 }
@@ -49,7 +51,9 @@ Variable parse_specifiers(Lexer& lexer) {
       skip_pointer_attributes(lexer);
     } else if (const std::optional<unsigned> size = vector_size_named(word)) {
       variable.vector_size = *size;
-    } else if (type || !(type = type_named(word)) || (is_integer(*type) && bits_of(*type) < 8)) {
+    } else if (const std::optional<Type> named = type_named(word); !type && named && is_declarable(*named)) {
+      type = named;
+    } else {
       invalid(token.position, "unexpected '{:.80}' in a declaration", token.text);
     }
   }
