@@ -73,10 +73,10 @@ __ANYWARP_DOT(__dp2a_hi, "dp2a.hi.u32.u32", unsigned, ushort2, uchar4)
 /* Applies __operation(a, b) to each of the __count fields of two words, and clamps the result to the field if
    __saturate. The functions below are templates only so that they cost no compile time unless they are used.
  */
-template <int __count, bool __is_signed, bool __saturate, class __Operation>
+template <int __count, bool __has_sign, bool __saturate, class __Operation>
 __ANYWARP_DEVICE unsigned __anywarp_packed(unsigned __x, unsigned __y, __Operation __operation) {
   constexpr int __bits = 32 / __count, __ones = (1 << __bits) - 1;
-  constexpr int __least = __is_signed ? -(1 << (__bits - 1)) : 0, __most = __least + __ones;
+  constexpr int __least = __has_sign ? -(1 << (__bits - 1)) : 0, __most = __least + __ones;
   unsigned __result = 0;
   for (int __shift = 0; __shift < 32; __shift += __bits) {
     const int __a = static_cast<int>(((__x >> __shift) - __least) & __ones) + __least;

@@ -16,15 +16,13 @@ struct __anywarp_volatile {
       typename std::conditional<
           alignof(__T) == 4, unsigned,
           typename std::conditional<alignof(__T) == 2, unsigned short, unsigned char>::type>::type>::type;
-  typedef volatile __word __attribute__((may_alias)) __access;
 
   __ANYWARP_DEVICE void __copy(void* __to, const void* __from, bool __loads) {
     for (size_t __i = 0; __i < sizeof(__T) / sizeof(__word); ++__i) {
-      typedef __word __attribute__((may_alias)) __plain;
       if (__loads) {
-        static_cast<__plain*>(__to)[__i] = static_cast<const __access*>(__from)[__i];
+        static_cast<__word*>(__to)[__i] = static_cast<const volatile __word*>(__from)[__i];
       } else {
-        static_cast<__access*>(__to)[__i] = static_cast<const __plain*>(__from)[__i];
+        static_cast<volatile __word*>(__to)[__i] = static_cast<const __word*>(__from)[__i];
       }
     }
   }

@@ -41,7 +41,7 @@ AsymptoticSeries asymptotic_series(int order, double x, double sign) {
   const auto ratio = [&](double k) { return (4 * order - (2 * k - 1) * (2 * k - 1)) / (8 * k) / x; };
   AsymptoticSeries sums = {1, 1};
 #pragma nounroll
-  for (double k = 36; k > 0; k -= 2) {
+  for (int k = 36; k > 0; k -= 2) {
     sums.even = fused(sign * ratio(k - 1) * ratio(k), sums.even, 1);
     sums.odd = fused(sign * ratio(k) * ratio(k + 1), sums.odd, 1);
   }
@@ -113,8 +113,8 @@ double first_kind_of_order(int order, double x) {
   if (stable < order) {
     double ratio = 0;
 #pragma nounroll
-    for (double k = order + 20 + nearest_integer(4 * square_root(a)); k > stable; --k) {
-      ratio = a / fused(-a, ratio, 2 * k);
+    for (i64 k = i64(order) + 20 + static_cast<int>(4 * square_root(a)); k > stable; --k) {
+      ratio = a / fused(-a, ratio, 2.0 * k);
       if (k <= order) value *= ratio;
     }
   }

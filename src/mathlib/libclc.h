@@ -3,12 +3,16 @@
 // The OpenCL functions that the library takes from libclc, under their mangled names.
 namespace anywarp::math::clc {
 
-#define ANYWARP_CLC_UNARY(name, mangled) \
-  float name(float x) asm(#mangled "f"); \
-  double name(double x) asm(#mangled "d");
-#define ANYWARP_CLC_BINARY(name, mangled)          \
-  float name(float x, float y) asm(#mangled "ff"); \
-  double name(double x, double y) asm(#mangled "dd");
+// A kernel may pass a value that it never set, and ignore the result. libclc declares that this cannot
+// happen.
+#define ANYWARP_ANY __attribute__((maybe_undef))
+
+#define ANYWARP_CLC_UNARY(name, mangled)             \
+  float name(ANYWARP_ANY float x) asm(#mangled "f"); \
+  double name(ANYWARP_ANY double x) asm(#mangled "d");
+#define ANYWARP_CLC_BINARY(name, mangled)                                  \
+  float name(ANYWARP_ANY float x, ANYWARP_ANY float y) asm(#mangled "ff"); \
+  double name(ANYWARP_ANY double x, ANYWARP_ANY double y) asm(#mangled "dd");
 
 ANYWARP_CLC_UNARY(acos, _Z4acos)
 ANYWARP_CLC_UNARY(acosh, _Z5acosh)

@@ -84,7 +84,7 @@ Wide wide_log(Wide x) {
   const Wide z = s * s;
   Wide series = 0;
 #pragma nounroll
-  for (double k = 39; k > 0; k -= 2) series = series * z + Wide(2) / k;
+  for (int k = 39; k > 0; k -= 2) series = series * z + Wide(2) / k;
   return kLn2 * e + series * s + x.low / x.high;
 }
 

@@ -75,9 +75,8 @@ ANYWARP_INLINE Reduced<T> reduce_large(T a) {
   const T high = static_cast<T>(top & ~kSpare);
   const T low = fused(static_cast<T>(static_cast<Bits<T>>(fraction)), unit, static_cast<T>(top & kSpare));
   const T r = fused(high, kHalfPi<T>[0], fused(low, kHalfPi<T>[0], high * kHalfPi<T>[1])) * unit;
-  // a - a makes infinity a NaN.
-  return {static_cast<Bits<T>>(product >> (2 * kWidth<T> - 2)) + rounds_up,
-          select(rounds_up, -r, r) + (a - a)};
+  // a * 0 makes infinity a NaN.
+  return {static_cast<Bits<T>>(product >> (2 * kWidth<T> - 2)) + rounds_up, select(rounds_up, -r, r) + a * 0};
 }
 
 template <typename T>

@@ -1,4 +1,4 @@
-// Source that clang would not accept without help from anywarp's headers and flags.
+// Source that clang would reject or misread without help from anywarp's headers and flags.
 
 #include <algorithm>
 #include <array>
@@ -95,4 +95,31 @@ TEST_CASE(overloads_take_symbols_and_kernels) {
   const cudaLaunchConfig_t config = {1, 4};
   CHECK_CUDA(cudaLaunchKernelEx(&config, gather, out.data(), 10));
   expect_equal("out", out.read(), {30, 40, 50, 60});
+}
+
+__device__ unsigned from_first_lane(unsigned value) { return __shfl_sync(~0u, value, 0); }
+
+__global__ void claim_slots(unsigned* count, unsigned* out) {
+  unsigned first;
+  if (threadIdx.x == 0) first = atomicAdd(count, 32);
+  out[threadIdx.x] = from_first_lane(first) + threadIdx.x;
+}
+
+TEST_CASE(lanes_may_pass_values_that_they_never_set) {
+  Buffer<unsigned> count(1, 5), out(32);
+  claim_slots<<<1, 32>>>(count, out);
+  expect_each("out", out.read(), [](size_t i) { return 5 + i; });
+  EXPECT_EQ(count.read()[0], 37);
+}
+
+__global__ void overwrite_as_integer(float* values, int index) {
+  values[0] = 1;
+  reinterpret_cast<int*>(values)[index] = 0x40000000;
+  values[1] = values[0];
+}
+
+TEST_CASE(memory_may_be_accessed_as_another_type) {
+  Buffer<float> values(2);
+  overwrite_as_integer<<<1, 1>>>(values, 0);
+  expect_equal("values", values.read(), {2, 2});
 }

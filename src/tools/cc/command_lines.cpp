@@ -62,6 +62,9 @@ Arguments cuda_command(const Options& options) {
               fmt::format("--cuda-feature=+ptx{}{}", kPtxMajorVersion, kPtxMinorVersion)};
   // Selects the launch and registration calls of current CUDA releases.
   command += {"-Xclang", "-target-sdk-version=12.8"};
+  // CUDA code copies memory through int4 and the like, and shuffles values that only some lanes have set.
+  // clang would optimise on the assumption that neither happens.
+  command += {"-fno-strict-aliasing", "-Xclang", "-no-enable-noundef-analysis"};
   command += compiler_macros();
   command += {"-D__CUDACC__", "-U__CUDA_ARCH_LIST__", fmt::format("-D__CUDA_ARCH_LIST__={}0", architecture)};
   if (options.device_debug) command += {"-D__CUDACC_DEBUG__"};
@@ -74,29 +77,11 @@ Arguments cuda_command(const Options& options) {
 Arguments host_flags_for_device(const Arguments& host_flags) {
   constexpr std::string_view kWithValue[] = {"-D",      "-U",         "-I",      "-isystem",
                                              "-iquote", "-idirafter", "-include"};
-  constexpr std::string_view kPrefixes[] = {"-std=",
-                                            "-stdlib=",
-                                            "--sysroot=",
-                                            "--gcc-",
-                                            "-march=",
-                                            "-mavx",
-                                            "-msse",
-                                            "-mfma",
-                                            "-pthread",
-                                            "-fopenmp",
-                                            "-fsigned-char",
-                                            "-funsigned-char",
-                                            "-fshort-",
-                                            "-fpack-struct",
-                                            "-fms-",
-                                            "-fwrapv",
-                                            "-fno-exceptions",
-                                            "-fno-rtti",
-                                            "-fconstexpr-",
-                                            "-ftemplate-",
-                                            "-fpermissive",
-                                            "-Wno-",
-                                            "-fno-strict-aliasing"};
+  constexpr std::string_view kPrefixes[] = {
+      "-std=",        "-stdlib=",      "--sysroot=",   "--gcc-",   "-march=",         "-mavx",
+      "-msse",        "-mfma",         "-pthread",     "-fopenmp", "-fsigned-char",   "-funsigned-char",
+      "-fshort-",     "-fpack-struct", "-fms-",        "-fwrapv",  "-fno-exceptions", "-fno-rtti",
+      "-fconstexpr-", "-ftemplate-",   "-fpermissive", "-Wno-"};
   Arguments flags;
   for (size_t i = 0; i < host_flags.size(); ++i) {
     const std::string& flag = host_flags[i];

@@ -32,7 +32,7 @@ size_t skip_opaque(std::string_view text, size_t position) {
     return found == kNone ? text.size() : found + end.size();
   };
   const std::string_view rest = text.substr(position);
-  if (rest.starts_with("//")) return after("\n");
+  if (rest.starts_with("//")) return std::min(text.find_first_of("\r\n", position), text.size());
   if (rest.starts_with("/*")) return after("*/");
   if (const size_t open = rest.starts_with("R\"") ? rest.find('(') : kNone; open != kNone) {
     return after(fmt::format("){}\"", rest.substr(2, open - 2)));
@@ -61,7 +61,8 @@ size_t find_in_statement(std::string_view text, size_t position, std::string_vie
 size_t match_three(std::string_view text, size_t position, char bracket) {
   for (int i = 0; i < 3; ++i) {
     if (i > 0) position = text.find_first_not_of(" \t\r\n", position);
-    if (position >= text.size() || text[position++] != bracket) return kNone;
+    if (position >= text.size() || text[position] != bracket) return kNone;
+    ++position;
   }
   return position;
 }

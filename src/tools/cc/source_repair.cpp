@@ -1,6 +1,7 @@
 #include "tools/cc/source_repair.h"
 
 #include <algorithm>
+#include <deque>
 #include <filesystem>
 #include <optional>
 #include <sstream>
@@ -50,8 +51,9 @@ std::optional<Diagnostic> parse_diagnostic(const std::string& line) {
   return std::nullopt;
 }
 
-// An error, and then the notes that follow it into macros. Any of these places can hold the construct.
-using Trail = std::vector<Diagnostic>;
+// The places that an error passes through, from the innermost macro outwards. Any can hold the construct. The
+// last has the error's message.
+using Trail = std::deque<Diagnostic>;
 
 std::vector<Trail> parse_errors(std::string_view diagnostics) {
   std::vector<Trail> errors;
@@ -64,7 +66,7 @@ std::vector<Trail> parse_errors(std::string_view diagnostics) {
       follows_error = diagnostic->message.starts_with("error: ");
       if (follows_error) errors.emplace_back();
     }
-    if (follows_error) errors.back().push_back(*diagnostic);
+    if (follows_error) errors.back().push_front(*diagnostic);
   }
   return errors;
 }
@@ -72,16 +74,21 @@ std::vector<Trail> parse_errors(std::string_view diagnostics) {
 size_t position_of(std::string_view text, const Diagnostic& diagnostic) {
   size_t position = 0;
   for (int line = 1; line < diagnostic.line && position < text.size(); ++line) {
-    position = std::min(text.find('\n', position), text.size()) + 1;
+    position = std::min(text.find_first_of("\r\n", position), text.size());
+    position += text.substr(position).starts_with("\r\n") ? 2 : 1;
   }
   return position + diagnostic.column - 1;
 }
 
-std::string apply(std::string text, const Edits& edits) {
-  for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-    text.replace(edit->position, edit->length, edit->replacement);
+std::string with_edits(std::string_view text, const Edits& edits) {
+  std::string result;
+  size_t copied = 0;
+  for (const Edit& edit : edits) {
+    if (edit.position < copied) continue;  // it overlaps the last one, and can wait for the next round
+    result.append(text.substr(copied, edit.position - copied)).append(edit.replacement);
+    copied = edit.position + edit.length;
   }
-  return text;
+  return result.append(text.substr(copied));
 }
 
 }  // namespace
@@ -90,21 +97,22 @@ bool repair_sources(std::string_view diagnostics, RepairedFiles& files) {
   RepairedFiles texts = files;
   std::map<std::string, Edits> edits;
   for (const Trail& trail : parse_errors(diagnostics)) {
-    const auto* repair = std::ranges::find_if(
-        kRepairs, [&](const Repair& row) { return trail[0].message.find(row.message) != std::string::npos; });
+    const auto* repair = std::ranges::find_if(kRepairs, [&](const Repair& row) {
+      return trail.back().message.find(row.message) != std::string::npos;
+    });
     if (repair == std::end(kRepairs)) continue;
-    for (auto place = trail.rbegin(); place != trail.rend(); ++place) {
-      if (!std::filesystem::is_regular_file(place->file)) continue;
-      if (!texts.contains(place->file)) texts[place->file] = read_file(place->file);
-      const std::string& text = texts[place->file];
-      const size_t position = position_of(text, *place);
+    for (const Diagnostic& place : trail) {
+      if (!std::filesystem::is_regular_file(place.file)) continue;
+      if (!texts.contains(place.file)) texts[place.file] = read_file(place.file);
+      const std::string& text = texts[place.file];
+      const size_t position = position_of(text, place);
       const Edits found = position < text.size() ? repair->rewrite(text, position) : Edits();
       if (found.empty()) continue;
-      edits[place->file].insert(found.begin(), found.end());
+      edits[place.file].insert(found.begin(), found.end());
       break;
     }
   }
-  for (const auto& [file, changes] : edits) files[file] = apply(texts[file], changes);
+  for (const auto& [file, changes] : edits) files[file] = with_edits(texts[file], changes);
   return !edits.empty();
 }
 

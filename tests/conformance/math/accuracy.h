@@ -82,7 +82,7 @@ std::vector<Arguments<T>> make_arguments(Range range) {
     std::vector<T> v = i % 3 == 0 ? random.bits<T>(4) : random.values<T>(4, range.low, range.high);
     if (i % 3 == 1) v[0] = std::ldexp(v[0], -random.between(0, 12));
     // Signalling NaNs are not part of CUDA's math API.
-    for (T& value : v) value = value == value ? value : std::numeric_limits<T>::quiet_NaN();
+    for (T& value : v) value = std::isnan(value) ? std::numeric_limits<T>::quiet_NaN() : value;
     add(v[0], v[1], v[2], v[3]);
   }
   return all;
@@ -101,7 +101,7 @@ template <typename T>
 bool is_within(T got, Exact exact, Bound bound) {
   const T want = static_cast<T>(exact);
   if (fabsl(got - exact) < bound.absolute) return true;
-  if (got != got || want != want || exact == 0 || std::isinf(exact)) return same(got, want);
+  if (std::isnan(got) || std::isnan(want) || exact == 0 || std::isinf(exact)) return same(got, want);
   return fabsl(rank_of(got) - rank_of(want)) <= bound.ulps;
 }
 
@@ -111,7 +111,7 @@ void compare(const std::vector<Arguments<T>>& arguments, const std::vector<T>& g
   int wrong = 0;
   for (size_t i = 0; i < got.size(); ++i) {
     const Arguments<T>& a = arguments[i];
-    const Exact exact = reference(a.x, a.y, a.z, a.w, a.n, T());
+    const Exact exact = reference({a.x, a.y, a.z, a.w, a.n}, T());
     if (is_within(got[i], exact, bound) || ++wrong > 3) continue;
     report("%s at x = %.17g, y = %.17g, n = %d: %s, expected %s", sizeof(T) == 4 ? "float" : "double",
            double(a.x), double(a.y), a.n, show(got[i]).c_str(), show(static_cast<T>(exact)).c_str());
@@ -153,7 +153,8 @@ void check_function(Reference reference, Bound float_bound, Bound double_bound, 
     }                                                                                      \
   };                                                                                       \
   TEST_CASE(name) {                                                                        \
-    const auto exact = [](Exact x, Exact y, Exact z, Exact w, int n, auto type) -> Exact { \
+    const auto exact = [](const Arguments<Exact>& arguments, auto type) -> Exact {         \
+      [[maybe_unused]] const auto [x, y, z, w, n] = arguments;                             \
       using T [[maybe_unused]] = decltype(type);                                           \
       return reference;                                                                    \
     };                                                                                     \

@@ -55,7 +55,7 @@ template <typename T>
 __host__ __device__ T divided(T x, T y, int n) {
   int quotient = 0;
   const T rest = std::remquo(x, y, &quotient);
-  const T results[] = {std::fmod(x, y), std::remainder(x, y), rest, rest == rest ? T(quotient % 8) : 0};
+  const T results[] = {std::fmod(x, y), std::remainder(x, y), rest, std::isnan(rest) ? 0 : T(quotient % 8)};
   return results[n % 4];
 }
 

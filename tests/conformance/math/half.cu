@@ -49,8 +49,8 @@ void check_both_sides(Model model) {
   Buffer<unsigned> in(words);
   Buffer<int> out(words.size());
   for_each<Function><<<words.size() / 128, 128>>>(in, out);
-  std::vector<int> on_host;
-  for (size_t i = 0; i < words.size(); ++i) on_host.push_back(Function()(words[i], i % Function::kChoices));
+  std::vector<int> on_host(words.size());
+  for (size_t i = 0; i < words.size(); ++i) on_host[i] = Function()(words[i], i % Function::kChoices);
   const auto expected = [&](size_t i) { return model(words[i], i % Function::kChoices); };
   expect_each("device", out.read(), expected);
   expect_each("host", on_host, expected);
