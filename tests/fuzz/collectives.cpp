@@ -26,6 +26,22 @@ void store_under_condition(Writer& w, const Scope& scope, const Operand& address
 
 Operand true_predicate(Writer& w) { return w.define('p', "setp.eq.u32", "%id", "%id"); }
 
+Operand global_farewell(Writer& w, const Operand& thread) {
+  const Operand region = w.define('d', "add.s64", "%out", kFarewellRegion * kRegionBytes);
+  return w.define('d', "mad.wide.u32", w.word("mad.lo.u32", "%block", "%threads", thread), 4, region);
+}
+
+// No thread exits between the two barriers, so the values stand still.
+void load_farewell(Writer& w, const Scope& scope, bool in_shared) {
+  if (scope.spread != Spread::Blocks) return;
+  const Operand thread = any_thread(w, scope, Spread::Threads);
+  synchronise_block(w);
+  const Operand value = in_shared ? w.word("ld.shared.u32", "[" + slot(w, "farewell_slots", thread) + "]")
+                                  : w.word("ld.global.u32", "[" + global_farewell(w, thread) + "]");
+  synchronise_block(w);
+  assign(w, scope, Spread::Threads, value);
+}
+
 // The lane that a shuffle reads.
 Operand source_lane(Writer& w, std::string_view mode, const Operand& operand, unsigned width) {
   const Operand first = w.word("and.b32", "%lane", 32 - width);
@@ -79,11 +95,36 @@ void write_shared_load(Writer& w, const Scope& scope) {
     const Operand index = w.word("min.u32", wanted, w.word("sub.u32", "%threads", 1));
     return assign(w, scope, spread, w.word("ld.shared.u32", "[" + slot(w, "warp_slots", index) + "]"));
   }
+  if (w.one_in(3)) {
+    const Operand index = linear_index(w, scope);
+    w.emit("@{} ld.shared.u32 {}, [{}]", w.define('p', "setp.lt.u32", index, "%threads"),
+           variable(w, Spread::Threads), slot(w, "block_slots", index));
+    return;
+  }
   const Spread spread = w.one_in(2) ? Spread::Threads : random_spread(w);
   const Operand address = slot(w, "block_slots", any_thread(w, scope, spread));
   assign(w, scope, spread,
          w.word(w.pick({"ld.shared.u32", "ld.shared.u32", "ld.shared.s8"}), "[" + address + "]"));
 }
+
+// Some threads leave a value for the others, and exit.
+void write_farewell(Writer& w, const Scope& scope) {
+  const std::string stay = w.label();
+  const Operand first = condition(w, scope, Spread::Threads);
+  w.emit("@{} bra {}", w.define('p', "or.pred", first, condition(w, scope, random_spread(w))), stay);
+  const Operand value = expression(w, scope, Spread::Threads, 1);
+  const bool in_shared = w.one_in(2);
+  if (in_shared) {
+    w.emit("st.shared.u32 [{}], {}", slot(w, "farewell_slots", "%thread"), value);
+  } else {
+    w.emit("st.global.u32 [{}], {}", global_farewell(w, "%thread"), value);
+  }
+  w.emit("{}", w.pick({"exit", "bra DONE"}));
+  w.place(stay);
+  if (!w.one_in(3)) w.statement([&] { load_farewell(w, scope, in_shared); });
+}
+
+void write_farewell_load(Writer& w, const Scope& scope) { load_farewell(w, scope, w.one_in(2)); }
 
 void write_shuffle(Writer& w, const Scope& scope) {
   if (scope.members.empty()) return;

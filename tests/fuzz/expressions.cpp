@@ -48,6 +48,43 @@ Operand positive_divisor(Writer& w, const Scope& scope, Spread spread) {
                 1);
 }
 
+const char* comparison(Writer& w) {
+  return w.pick({"setp.lt.u32", "setp.ge.s32", "setp.lt.s32", "setp.gt.s32", "setp.le.u32", "setp.ne.u32",
+                 "setp.eq.u32"});
+}
+
+// A uniform operand for a step of an index computation.
+Operand boundary(Writer& w, const Scope& scope) {
+  if (w.one_in(2)) return leaf(w, scope, Spread::Blocks);
+  if (w.one_in(2)) return constant(w);
+  const unsigned power = 1u << w.below(w.one_in(4) ? 32 : 9);
+  return std::to_string(w.pick({power, power - 1, 0 - power}));
+}
+
+// One of the steps after which a vectoriser may still hope that the lanes' values lie side by side.
+Operand bend_index(Writer& w, const Scope& scope, const Operand& index) {
+  const Operand bound = boundary(w, scope);
+  switch (w.below(10)) {
+    case 0: return w.word(w.pick({"shl.b32", "shr.u32", "shr.s32"}), index, w.below(w.one_in(4) ? 32 : 7));
+    case 1:
+    case 2: return w.word(w.pick({"and.b32", "or.b32", "xor.b32"}), index, bound);
+    case 3: return w.word(w.pick({"min.s32", "max.s32", "min.u32", "max.u32"}), index, bound);
+    case 4:
+      return w.word(w.pick({"div.u32", "rem.u32", "div.s32", "rem.s32"}), index,
+                    positive_divisor(w, scope, Spread::Blocks));
+    case 5: return w.word(w.pick({"cvt.s32.s8", "cvt.u32.u8", "cvt.s32.s16", "not.b32", "abs.s32"}), index);
+    case 6: {
+      const Operand other = w.one_in(2) ? boundary(w, scope) : w.word("sub.s32", index, bound);
+      const Operand beyond = w.define('p', comparison(w), index, bound);
+      return w.one_in(2) ? w.word("selp.b32", index, other, beyond)
+                         : w.word("selp.b32", other, index, beyond);
+    }
+    case 7: return w.word(w.pick({"add.s32", "sub.s32", "xor.b32", "or.b32"}), index, linear_index(w, scope));
+    case 8: return wide_arithmetic(w, index, w.word("mov.u32", bound));
+    default: return w.word("add.s32", index, bound);
+  }
+}
+
 }  // namespace
 
 Spread random_spread(Writer& w, Spread narrowest, Spread widest) {
@@ -85,10 +122,14 @@ Operand expression(Writer& w, const Scope& scope, Spread spread, unsigned depth)
 
 Operand condition(Writer& w, const Scope& scope, Spread spread) {
   if (spread == Spread::Threads && w.one_in(8)) return w.pick({"%flag0", "%flag1"});
+  if (spread == Spread::Threads && w.one_in(6)) {
+    const Operand index = linear_index(w, scope);
+    return w.define('p', comparison(w), index, w.one_in(3) ? linear_index(w, scope) : boundary(w, scope));
+  }
   if (spread == Spread::Threads && w.one_in(3)) {
     const Operand bound =
         w.one_in(2) ? std::to_string(w.below(70)) : w.word("and.b32", variable(w, Spread::Blocks), 127);
-    return w.define('p', w.pick({"setp.lt.u32", "setp.ge.s32", "setp.lt.s32", "setp.ne.u32", "setp.eq.u32"}),
+    return w.define('p', comparison(w),
                     w.one_in(3) ? linear_index(w, scope) : w.pick({"%x", "%thread", "%lane", "%id"}), bound);
   }
   const Operand value = expression(w, scope, spread, 1);
@@ -105,7 +146,9 @@ Operand linear_index(Writer& w, const Scope& scope) {
                                      : leaf(w, scope, Spread::Blocks);
   const Operand base = w.one_in(5) ? w.word("mad.lo.u32", "%y", w.pick({"16", "17", "%a"}), "%x")
                                    : w.pick({"%id", "%id", "%thread", "%x", "%lane"});
-  return w.word("mad.lo.s32", base, w.pick({"1", "1", "1", "1", "-1", "2", "3", "4", "%a"}), offset);
+  Operand index = w.word("mad.lo.s32", base, w.pick({"1", "1", "1", "1", "-1", "2", "3", "4", "%a"}), offset);
+  while (w.one_in(2)) index = bend_index(w, scope, index);
+  return index;
 }
 
 Operand index_below(Writer& w, const Scope& scope, Spread spread, unsigned count) {

@@ -27,6 +27,7 @@ constexpr StatementKind kStatementKinds[] = {
     {write_input_load, 5},
     {write_guarded_load, 2},
     {write_own_access, 5},
+    {write_record_access, 2},
     {write_strided_loop, 1},
     {write_local_access, 2},
     {write_generic_access, 1},
@@ -35,9 +36,13 @@ constexpr StatementKind kStatementKinds[] = {
     {write_block_publication, 6},
     {write_warp_publication, 2},
     {write_shared_load, 2},
+    {write_farewell, 1},
+    {write_farewell_load, 1},
     {write_shuffle, 4},
     {write_vote, 3},
 };
+
+constexpr int kLaunches = 6;
 
 constexpr std::pair<char, const char*> kRegisterKinds[] = {
     {'r', "b32"}, {'d', "b64"}, {'p', "pred"}, {'f', "f32"}, {'g', "f64"}};
@@ -51,6 +56,7 @@ constexpr const char* kHeading = R"(.version 8.0
   .shared .align 4 .b32 block_slots[1024];
   .shared .align 4 .b32 warp_slots[1024];
   .shared .align 4 .b32 own_slots[1024];
+  .shared .align 4 .b32 farewell_slots[1024];
   .reg .b64 %out, %in, %results;
   .reg .b32 %a, %b, %c, %hidden, %x, %y, %z, %thread, %threads, %block, %id, %all, %lane, %warp, %s<4>;
   .reg .pred %flag<2>;)";
@@ -98,11 +104,15 @@ std::array<unsigned, 3> block_shape(Writer& w) {
   }
 }
 
-// The launches share a block shape, and so one compilation.
+// Each block shape costs a compilation, so most kernels have one. After enough of them, the runtime asks for
+// code that takes any shape.
 std::string launch_comments(Writer& w) {
-  const auto [x, y, z] = block_shape(w);
+  const bool has_many_shapes = w.kernel.lines.size() < 300 && w.one_in(8);
+  std::array<unsigned, 3> shape = block_shape(w);
   std::string text;
-  for (int launch = 0; launch < 3; ++launch) {
+  for (int launch = 0; launch < (has_many_shapes ? 3 : 1) * kLaunches; ++launch) {
+    if (has_many_shapes) shape = block_shape(w);
+    const auto [x, y, z] = shape;
     const unsigned blocks = std::min(2 + w.below(5), kMaxThreads / (x * y * z));
     const unsigned rows = blocks % 2 == 0 && w.one_in(2) ? 2 : 1;
     text += fmt::format("{}{} {} 1  {} {} {}  {} {} {}\n", kLaunchComment, blocks / rows, rows, x, y, z,
@@ -131,7 +141,7 @@ std::string initialisation(const std::string& body, const char* array, const cha
 }
 
 std::string initialise_memory(const std::string& body) {
-  std::string text = initialisation(body, "own_slots", "") +
+  std::string text = initialisation(body, "own_slots", "") + initialisation(body, "farewell_slots", "") +
                      initialisation(body, "warp_slots", "\n  bar.warp.sync 0xffffffff;") +
                      initialisation(body, "block_slots", "\n  bar.sync 0;");
   for (unsigned i = 0; i < kLocalWords && body.find("private_words") != std::string::npos; ++i) {
@@ -174,7 +184,8 @@ Kernel generate_kernel(uint64_t seed) {
   Writer w(seed);
   for (const StatementKind& kind : kStatementKinds) w.weights.push_back(kind.weight * w.pick({0, 1, 1, 3}));
   ++w.weights.front();
-  w.statements_left = 4 + w.below(30);
+  // A compiler may treat large kernels differently.
+  w.statements_left = w.one_in(50) ? 250 : 4 + w.below(30);
 
   // The first line depends on the rest, so it is written last.
   w.kernel.lines.emplace_back();

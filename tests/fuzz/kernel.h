@@ -14,7 +14,8 @@ inline constexpr unsigned kMaxThreads = 2048;
 inline constexpr unsigned kInputBytes = 1 << 16;
 // `out` is a row of regions. Each has four words for every thread.
 inline constexpr unsigned kRegionBytes = 16 * kMaxThreads;
-inline constexpr unsigned kRegions = 12;
+inline constexpr unsigned kRegions = 13;
+inline constexpr unsigned kFarewellRegion = kRegions - 1;
 inline constexpr const char* kLaunchComment = "// launch: ";
 
 struct Kernel {

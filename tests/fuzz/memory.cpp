@@ -45,7 +45,7 @@ constexpr OwnRegion kOwnRegions[] = {
 };
 constexpr unsigned kAtomicRegion = std::size(kOwnRegions);
 constexpr unsigned kResultRegion = kAtomicRegion + 1;
-static_assert(4 * (kRegions - kResultRegion) > 3 * kVariables);
+static_assert(4 * (kFarewellRegion - kResultRegion) > 3 * kVariables);
 
 Operand element_address(Writer& w, const Operand& base, const Operand& index, unsigned bytes) {
   const Operand offset = w.one_in(3) ? w.define('d', "mul.lo.s64", w.define('d', "cvt.s64.s32", index), bytes)
@@ -108,7 +108,26 @@ void write_guarded_load(Writer& w, const Scope& scope) {
 
 void write_own_access(Writer& w, const Scope& scope) {
   const unsigned region = w.below(std::size(kOwnRegions));
-  load_or_store(w, scope, ".global", kOwnRegions[region].element, own_address(w, scope, region));
+  load_or_store(w, scope, w.one_in(12) ? ".volatile.global" : ".global", kOwnRegions[region].element,
+                own_address(w, scope, region));
+}
+
+// Several accesses to the thread's record in the second region, which a vectoriser may merge.
+void write_record_access(Writer& w, const Scope& scope) {
+  const Operand record = region_address(w, 1, "%id", 16);
+  for (unsigned count = 2 + w.below(4); count > 0; --count) {
+    w.statement([&] {
+      if (w.one_in(4)) {
+        const Operand low = expression(w, scope, Spread::Threads, 0);
+        return w.emit("st.global.v2.u32 [{}+{}], {{{}, {}}}", record, w.pick({0, 8}), low,
+                      variable(w, Spread::Threads));
+      }
+      if (w.one_in(6)) return load_or_store(w, scope, ".global", kWord, own_address(w, scope, 1));
+      const Element element = random_element(w);
+      const unsigned offset = element.bytes * w.below(16 / element.bytes);
+      load_or_store(w, scope, ".global", element, fmt::format("{}+{}", record, offset));
+    });
+  }
 }
 
 // A grid-stride loop over the first region, which visits just the elements that the thread owns.

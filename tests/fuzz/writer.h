@@ -95,7 +95,7 @@ Operand expression(Writer& w, const Scope& scope, Spread spread, unsigned depth 
 Operand condition(Writer& w, const Scope& scope, Spread spread);
 // A value from 0 to `count` - 1, in one of the ways that programs compute an index.
 Operand index_below(Writer& w, const Scope& scope, Spread spread, unsigned count);
-// A value that is linear in the thread's index, and may wrap round.
+// A value that is linear in the thread's index, or is so until it wraps, is clamped, divided or masked.
 Operand linear_index(Writer& w, const Scope& scope);
 Spread random_spread(Writer& w, Spread narrowest = Spread::Blocks, Spread widest = Spread::Threads);
 Operand variable(Writer& w, Spread spread);
@@ -114,10 +114,10 @@ Statement write_if, write_loop, write_switch, write_tangle, write_jump, write_ex
     write_masked_loop;
 // memory.cpp
 Statement write_input_load, write_guarded_load, write_own_access, write_strided_loop, write_local_access,
-    write_generic_access, write_atomic;
+    write_generic_access, write_atomic, write_record_access;
 // collectives.cpp
 Statement write_barrier, write_block_publication, write_warp_publication, write_shared_load, write_shuffle,
-    write_vote;
+    write_vote, write_farewell, write_farewell_load;
 
 // memory.cpp: stores the variables, for the end of a thread.
 void write_results(Writer& w);

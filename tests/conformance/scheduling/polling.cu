@@ -79,6 +79,32 @@ TEST_CASE(lanes_wait_for_later_lanes) {
   expect_each("values", values.read(), [](size_t t) { return (40 * 41 - t * (t + 1)) / 2; });
 }
 
+// The first warp scans a ring of mailboxes for work, so the address that it polls keeps changing.
+__global__ void collect_from_mailboxes(unsigned* total) {
+  __shared__ volatile unsigned mailboxes[4];
+  const unsigned warp = threadIdx.x / 32;
+  if (threadIdx.x < 4) mailboxes[threadIdx.x] = 0;
+  __syncthreads();
+  if (warp > 0) {
+    if (threadIdx.x % 32 == 0) mailboxes[warp - 1] = 100 + warp;
+    return;
+  }
+  unsigned sum = 0;
+  for (unsigned box = 0, seen = 0; seen != 0xf; box = (box + 1) % 4) {
+    const unsigned letter = mailboxes[box];
+    if (letter == 0 || (seen >> box & 1) != 0) continue;
+    seen |= 1 << box;
+    sum += letter;
+  }
+  total[threadIdx.x] = sum;
+}
+
+TEST_CASE(warp_polls_several_addresses_in_turn) {
+  const Buffer<unsigned> total(32);
+  collect_from_mailboxes<<<1, 160>>>(total);
+  expect_each("total", total.read(), [](size_t) { return 410; });
+}
+
 constexpr unsigned long long kReady = 1ull << 32;
 
 // A chained scan: a block waits for the running total of the block before it.
