@@ -170,6 +170,11 @@ TEST_F(Lowering, OnlyUnroundedArithmeticMayBeFused) {
   EXPECT_FALSE(first<llvm::BinaryOperator>("mul.rn.f32 f, f, f;").hasAllowContract());
 }
 
+TEST_F(Lowering, AFlushedResultIsNotFlushedAgain) {
+  const auto module = lower(kernel_with("abs.ftz.f32 f, f; neg.ftz.f32 f, f; mul.ftz.f32 f, f, f;"));
+  EXPECT_EQ(module->getFunction("aw_lib_ftz_f32")->getNumUses(), 4);  // the input, and three results
+}
+
 TEST_F(Lowering, ReadOnlyLoadsAreInvariant) {
   for (const std::string space : {"global.nc", "const", "param", "global", "shared"}) {
     const auto& load = first<llvm::LoadInst>("ld." + space + ".u32 r, [a];");

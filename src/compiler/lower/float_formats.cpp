@@ -1,9 +1,19 @@
 #include "compiler/lower/float_formats.h"
 
+#include <llvm/IR/InstIterator.h>
+
 namespace anywarp::lower {
 namespace {
 
 constexpr uint16_t kSign16 = 0x8000;
+constexpr std::string_view kFlushOperation = "ftz_f32";
+
+bool is_flush(const Value* value) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(value);
+  if (call == nullptr) return false;
+  llvm::StringRef name = call->getCalledOperand()->getName();
+  return name.consume_front(ir::kLibraryPrefix) && std::string_view(name) == kFlushOperation;
+}
 
 uint16_t exponent_field(Type type) { return type == Type::F16 ? 0x7C00 : 0x7F80; }
 
@@ -57,10 +67,18 @@ Value* apply_ftz(Emitter& e, Value* element, Type type) {
   if (type == Type::F32) {
     const auto* constant = llvm::dyn_cast<llvm::ConstantFP>(element);
     if (constant != nullptr && !constant->getValue().isDenormal()) return element;
-    return e.call_library("ftz_f32", e.getFloatTy(), element);
+    return e.call_library(kFlushOperation, e.getFloatTy(), element);
   }
   Value* is_tiny = e.CreateIsNull(e.CreateAnd(element, exponent_field(type)));
   return e.CreateSelect(is_tiny, e.CreateAnd(element, kSign16), element);
+}
+
+void remove_repeated_ftz(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    if (!is_flush(&instruction) || !is_flush(instruction.getOperand(0))) continue;
+    instruction.replaceAllUsesWith(instruction.getOperand(0));
+    instruction.eraseFromParent();
+  }
 }
 
 Value* apply_range(Emitter& e, Value* value) {

@@ -22,6 +22,10 @@ Value* narrow(Emitter& e, Value* value, Type type, RoundingMode mode);
 // Makes a subnormal element zero, if the instruction has .ftz.
 Value* apply_ftz(Emitter& e, Value* element, Type type);
 
+// With fast math each result is flushed, and then flushed again as an operand. Call this once registers are
+// SSA.
+void remove_repeated_ftz(llvm::Function& function);
+
 // Applies .sat or .relu to a float or a double.
 Value* apply_range(Emitter& e, Value* value);
 Value* float_like(Value* model, double value);

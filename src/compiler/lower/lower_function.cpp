@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/lower/emitter.h"
+#include "compiler/lower/float_formats.h"
 
 namespace anywarp::lower {
 namespace {
@@ -123,6 +124,7 @@ void lower_function(Program& program, Routine& routine, llvm::DIBuilder& debug_i
   emit_return(e);
   llvm::EliminateUnreachableBlocks(*routine.function);
   e.promote_registers();
+  remove_repeated_ftz(*routine.function);
 }
 
 }  // namespace anywarp::lower
