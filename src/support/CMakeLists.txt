@@ -1,6 +1,7 @@
-add_library(anywarp_support STATIC debug_options.cpp files.cpp prefix.cpp process.cpp)
+add_library(anywarp_support STATIC debug_options.cpp files.cpp format.cpp prefix.cpp process.cpp)
 target_include_directories(anywarp_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(anywarp_support PUBLIC fmt::fmt-header-only ${CMAKE_DL_LIBS})
+target_include_directories(anywarp_support SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(anywarp_support PUBLIC ${CMAKE_DL_LIBS})
 target_compile_definitions(anywarp_support
   PUBLIC ANYWARP_VERSION="${PROJECT_VERSION}"
   PRIVATE ANYWARP_LLVM_BIN_DIR="${ANYWARP_LLVM_bindir}")

@@ -70,8 +70,7 @@ class ThreadLowering {
       if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(instruction)) {
         lower_local_variable(*variable);
       } else if (is_access(*instruction)) {
-        // Taking turns at volatile accesses keeps a warp in step, which older reductions rely on.
-        if (instruction->isVolatile() || (instruction->isAtomic() && is_repeated)) yield();
+        give_way_before(*instruction, is_repeated);
         lower_access(*instruction);
       } else if (const std::optional<ir::Intrinsic> intrinsic = ir::called_intrinsic(*instruction)) {
         replace(*instruction, lower_intrinsic(*intrinsic, llvm::cast<llvm::CallInst>(*instruction)));
@@ -92,6 +91,20 @@ class ThreadLowering {
   }
 
   Value* yield() { return service(offsetof(Services, yield), builder_.getVoidTy(), {thread_}); }
+
+  Value* converge() {
+    return service(offsetof(Services, active_mask), builder_.getInt32Ty(), {thread_, builder_.getInt32(next_site_++)});
+  }
+
+  // Older code relies on a warp running its volatile accesses in step. In a loop, a lane may be waiting for one
+  // that is further on, so there they only take turns.
+  void give_way_before(const llvm::Instruction& access, bool is_repeated) {
+    if (is_repeated && (access.isVolatile() || access.isAtomic())) {
+      yield();
+    } else if (access.isVolatile()) {
+      converge();
+    }
+  }
 
   Value* barrier(Value* predicate) {
     return service(offsetof(Services, barrier), builder_.getInt32Ty(),
@@ -118,9 +131,7 @@ class ThreadLowering {
         return exchange(operands[0], operands[1],
                         builder_.CreateAdd(offset, builder_.getInt32(offsetof(WarpValues, values))));
       }
-      case ir::Intrinsic::ActiveMask:
-        return service(offsetof(Services, active_mask), builder_.getInt32Ty(),
-                       {thread_, builder_.getInt32(next_site_++)});
+      case ir::Intrinsic::ActiveMask: return converge();
       case ir::Intrinsic::Yield: return yield();
       default:
         return call_service_for(builder_, context(), intrinsic,

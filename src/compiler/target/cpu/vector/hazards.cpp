@@ -34,6 +34,23 @@ bool writes_shared_memory(const Instruction& instruction) {
   return is_access(instruction) && instruction.mayWriteToMemory() && space_of(instruction) == ir::Shared;
 }
 
+// Warp operations of one kind meet if they name the same members.
+bool can_meet(const Instruction& one, const Instruction& other) {
+  if (ir::called_intrinsic(one) != ir::called_intrinsic(other)) return false;
+  const llvm::Value* members = one.getOperand(0);
+  const llvm::Value* other_members = other.getOperand(0);
+  return members == other_members || !llvm::isa<llvm::Constant>(members) || !llvm::isa<llvm::Constant>(other_members);
+}
+
+// Whether a warp operation can involve only lanes that took the same side of a branch.
+bool has_own_members(const Instruction& call, const BlockSet& side) {
+  if (ir::called_intrinsic(call) == ir::Intrinsic::ActiveMask) return true;
+  const auto* members = llvm::dyn_cast<Instruction>(call.getOperand(0));
+  if (members == nullptr || !side.contains(members->getParent())) return false;
+  const std::optional<ir::Intrinsic> source = ir::called_intrinsic(*members);
+  return source == ir::Intrinsic::ActiveMask || (source == ir::Intrinsic::Ballot && has_own_members(*members, side));
+}
+
 class HazardSearch {
  public:
   explicit HazardSearch(const ControlFlow& flow) : flow_(flow) {
@@ -85,14 +102,14 @@ class HazardSearch {
     }
 
     const BlockSet only_other = llvm::set_difference(others, ahead(branch, one));
-    for (const ir::Intrinsic kind :
-         {ir::Intrinsic::WarpSync, ir::Intrinsic::Shuffle, ir::Intrinsic::Ballot}) {
-      const auto is_kind = [&](const Instruction& call) { return ir::called_intrinsic(call) == kind; };
-      const Instruction* call = find(only_one, is_kind);
-      if (call != nullptr && find(only_other, is_kind) != nullptr) {
-        return describe("a warp operation can meet its counterpart in another branch", *call);
-      }
-    }
+    const Instruction* call = find(only_one, [&](const Instruction& candidate) {
+      const auto meets = [&](const Instruction& other_call) {
+        return can_meet(candidate, other_call) && !has_own_members(other_call, only_other);
+      };
+      return ir::has_effect(candidate, ir::Effect::WarpCollective) && !has_own_members(candidate, only_one) &&
+             find(only_other, meets) != nullptr;
+    });
+    if (call != nullptr) return describe("a warp operation can meet its counterpart in another branch", *call);
     return std::nullopt;
   }
 
