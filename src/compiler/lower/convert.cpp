@@ -1,5 +1,7 @@
 // cvt.
 
+#include <cmath>
+
 #include "compiler/lower/float_formats.h"
 
 namespace anywarp::lower {
