@@ -33,13 +33,10 @@ void register_targets() {
 }
 
 SimdUnit simd_of(const llvm::TargetMachine& machine) {
-  if (!machine.getTargetTriple().isX86()) return {.lanes = 4, .registers = 32};
+  if (!machine.getTargetTriple().isX86()) return {SimdLevel::Basic, 4};
   const llvm::MCSubtargetInfo& processor = *machine.getMCSubtargetInfo();
-  if (processor.checkFeatures("+avx512f,+avx512bw,+avx512vl")) {
-    return {.lanes = 16, .registers = 32, .has_mask_registers = true, .has_gather = true};
-  }
-  if (processor.checkFeatures("+avx2")) return {.lanes = 8, .registers = 16, .has_gather = true};
-  return {};
+  if (processor.checkFeatures("+avx512f,+avx512bw,+avx512vl")) return {SimdLevel::Avx512, 16};
+  return processor.checkFeatures("+avx2") ? SimdUnit{SimdLevel::Avx2, 8} : SimdUnit{SimdLevel::Basic, 4};
 }
 
 std::string generate(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType type) {
@@ -115,13 +112,10 @@ Machine::~Machine() = default;
 void Machine::adopt(llvm::Module& module) const {
   module.setTargetTriple(machine_->getTargetTriple());
   module.setDataLayout(machine_->createDataLayout());
-  llvm::SubtargetFeatures features(machine_->getTargetFeatureString());
-  // Where LLVM deems gathers slow, it spells a masked one out as a branch per lane, which is slower still.
-  if (simd_.has_gather) features.AddFeature("fast-gather");
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     function.addFnAttr("target-cpu", machine_->getTargetCPU());
-    function.addFnAttr("target-features", features.getString());
+    function.addFnAttr("target-features", machine_->getTargetFeatureString());
     function.addFnAttr("prefer-vector-width", std::to_string(simd_.lanes * 32));
     function.addFnAttr("probe-stack", "inline-asm");
     function.addFnAttr(llvm::Attribute::NullPointerIsValid);

@@ -12,11 +12,19 @@ class TargetMachine;
 
 namespace anywarp::cpu {
 
+// Basic is SSE or NEON, which have no masked accesses.
+enum class SimdLevel { Basic, Avx2, Avx512 };
+
 struct SimdUnit {
+  SimdLevel level = SimdLevel::Basic;
   unsigned lanes = 4;  // of 32 bits, per register
-  unsigned registers = 16;
-  bool has_mask_registers = false;
-  bool has_gather = false;
+
+  bool has_mask_registers() const { return level == SimdLevel::Avx512; }
+  bool has_masked_access(size_t bytes) const {
+    return has_mask_registers() || (level == SimdLevel::Avx2 && bytes >= 4);
+  }
+  // AVX2 has gathers too, but on most of its processors scalar loads are faster.
+  bool has_fast_gather(size_t bytes) const { return level == SimdLevel::Avx512 && bytes >= 4; }
 };
 
 // LLVM's code generator and linker for one processor.

@@ -72,6 +72,8 @@ class ThreadLowering {
       } else if (is_access(*instruction)) {
         give_way_before(*instruction, is_repeated);
         lower_access(*instruction);
+      } else if (llvm::isa<llvm::FenceInst>(instruction) && is_repeated) {
+        yield();
       } else if (const std::optional<ir::Intrinsic> intrinsic = ir::called_intrinsic(*instruction)) {
         replace(*instruction, lower_intrinsic(*intrinsic, llvm::cast<llvm::CallInst>(*instruction)));
       }
@@ -93,11 +95,12 @@ class ThreadLowering {
   Value* yield() { return service(offsetof(Services, yield), builder_.getVoidTy(), {thread_}); }
 
   Value* converge() {
-    return service(offsetof(Services, active_mask), builder_.getInt32Ty(), {thread_, builder_.getInt32(next_site_++)});
+    return service(offsetof(Services, active_mask), builder_.getInt32Ty(),
+                   {thread_, builder_.getInt32(next_site_++)});
   }
 
-  // Older code relies on a warp running its volatile accesses in step. In a loop, a lane may be waiting for one
-  // that is further on, so there they only take turns.
+  // Older code relies on a warp running its volatile accesses in step. In a loop, a lane may be waiting for
+  // one that is further on, so there they only take turns.
   void give_way_before(const llvm::Instruction& access, bool is_repeated) {
     if (is_repeated && (access.isVolatile() || access.isAtomic())) {
       yield();

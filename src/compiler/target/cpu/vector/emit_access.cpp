@@ -133,14 +133,18 @@ void AccessEmitter::emit_for_lanes(const AccessRun& run) {
 Value* AccessEmitter::gather(const Instruction& load, bool is_rare) {
   LaneAddresses addresses(builder_, values_, bases_, load);
   llvm::Type* type = load.getType();
-  const bool has_instruction = builder_.simd().has_gather && load.getDataLayout().getTypeStoreSize(type) >= 4;
-  if (is_rare || (builder_.is_masked() && !has_instruction)) {
+  if (!is_rare && builder_.simd().has_fast_gather(load.getDataLayout().getTypeStoreSize(type))) {
+    return builder_.CreateMaskedGather(
+        builder_.widen(type), addresses.pointers_for(addresses.indices()), llvm::getLoadStoreAlignment(&load),
+        builder_.to_booleans(builder_.mask()), llvm::Constant::getNullValue(builder_.widen(type)));
+  }
+  if (is_rare || builder_.is_masked()) {
     return addresses.for_each(
         [&](Value* /*lane*/, Value* pointer) { return builder_.CreateLoad(type, pointer); });
   }
-  return builder_.CreateMaskedGather(
-      builder_.widen(type), addresses.all(), llvm::getLoadStoreAlignment(&load),
-      builder_.to_booleans(builder_.mask()), llvm::Constant::getNullValue(builder_.widen(type)));
+  return builder_.map_all_lanes(addresses.indices(), [&](Value* index) {
+    return builder_.CreateLoad(type, addresses.pointers_for(index));
+  });
 }
 
 void AccessEmitter::scatter(const Instruction& store) {

@@ -112,8 +112,7 @@ void InstructionEmitter::emit_shuffle(llvm::CallInst& call) {
     values_.define_vector(&call, builder_.CreateShuffleVector(vector, order));
   } else {
     Value* indices = builder_.CreateAnd(builder_.CreateFreeze(values_.vector(source)), last_lane);
-    Value* pointers = builder_.CreateGEP(value->getType(), builder_.spill(vector, 0), indices);
-    values_.define_vector(&call, builder_.CreateMaskedGather(vector->getType(), pointers, llvm::Align(4)));
+    values_.define_vector(&call, builder_.permute(vector, indices));
   }
 }
 

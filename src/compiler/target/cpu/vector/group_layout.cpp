@@ -16,8 +16,6 @@ namespace {
 using llvm::Value;
 
 constexpr std::string_view kLaneIndexName = "aw_cpu_lane";
-// Narrower rows would leave too many lanes idle.
-constexpr unsigned kMinRowThreads = 5;
 
 llvm::Attribute below(llvm::LLVMContext& context, uint64_t limit) {
   const llvm::ConstantRange range(llvm::APInt(32, 0), llvm::APInt(32, limit));

@@ -12,6 +12,9 @@ enum GroupParameter : unsigned { Context, BlockX, Group, State, Frame, Counts };
 // How a block's threads are dealt into groups, each of which runs as the lanes of one vector.
 class GroupLayout {
  public:
+  // Groups do not follow narrower rows, which would leave too many lanes idle.
+  static constexpr unsigned kMinRowThreads = 5;
+
   // With `keeps_warps`, a group is a warp. Otherwise groups may follow rows, which keeps addresses affine.
   GroupLayout(const CompileOptions& options, unsigned lanes, bool keeps_warps);
 

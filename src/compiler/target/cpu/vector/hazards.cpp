@@ -30,8 +30,40 @@ bool is_unaligned_barrier(const Instruction& instruction) {
   return is_barrier(instruction) && llvm::cast<llvm::Constant>(instruction.getOperand(0))->isNullValue();
 }
 
-bool writes_shared_memory(const Instruction& instruction) {
-  return is_access(instruction) && instruction.mayWriteToMemory() && space_of(instruction) == ir::Shared;
+// The kernel parameters that a host address is computed from; empty if it may come from elsewhere.
+llvm::SmallPtrSet<const llvm::Value*, 4> source_parameters(const llvm::Value* address) {
+  llvm::SmallPtrSet<const llvm::Value*, 4> parameters;
+  llvm::SmallPtrSet<const llvm::Value*, 16> seen;
+  llvm::SmallVector<const llvm::Value*> work = {address};
+  while (!work.empty()) {
+    const auto* part = llvm::dyn_cast<Instruction>(work.pop_back_val());
+    if (part == nullptr || !part->getType()->isIntegerTy(64) || !seen.insert(part).second) continue;
+    if (!is_access(*part)) {
+      llvm::append_range(work, part->operand_values());
+    } else if (space_of(*part) == ir::Parameter && llvm::isa<llvm::Constant>(address_of(*part))) {
+      parameters.insert(address_of(*part));
+    } else {
+      return {};
+    }
+  }
+  return parameters;
+}
+
+// Different pointer parameters are taken for different arrays. That is enough for find_late_write, which
+// keeps what NVIDIA's GPUs do rather than what CUDA promises.
+bool may_read_from(const Instruction& read, const Instruction& write) {
+  if (!is_access(read) || llvm::isa<llvm::StoreInst>(read) ||
+      read.hasMetadata(llvm::LLVMContext::MD_invariant_load)) {
+    return false;
+  }
+  const unsigned one = space_of(read);
+  const unsigned other = space_of(write);
+  if (one == ir::Local || other == ir::Local) return false;
+  if (one == ir::Shared || other == ir::Shared)
+    return one == other || one == ir::Generic || other == ir::Generic;
+  const auto sources = source_parameters(address_of(read));
+  const auto targets = source_parameters(address_of(write));
+  return sources.empty() || targets.empty() || llvm::set_intersects(sources, targets);
 }
 
 // Warp operations of one kind meet if they name the same members.
@@ -39,7 +71,8 @@ bool can_meet(const Instruction& one, const Instruction& other) {
   if (ir::called_intrinsic(one) != ir::called_intrinsic(other)) return false;
   const llvm::Value* members = one.getOperand(0);
   const llvm::Value* other_members = other.getOperand(0);
-  return members == other_members || !llvm::isa<llvm::Constant>(members) || !llvm::isa<llvm::Constant>(other_members);
+  return members == other_members || !llvm::isa<llvm::Constant>(members) ||
+         !llvm::isa<llvm::Constant>(other_members);
 }
 
 // Whether a warp operation can involve only lanes that took the same side of a branch.
@@ -48,7 +81,8 @@ bool has_own_members(const Instruction& call, const BlockSet& side) {
   const auto* members = llvm::dyn_cast<Instruction>(call.getOperand(0));
   if (members == nullptr || !side.contains(members->getParent())) return false;
   const std::optional<ir::Intrinsic> source = ir::called_intrinsic(*members);
-  return source == ir::Intrinsic::ActiveMask || (source == ir::Intrinsic::Ballot && has_own_members(*members, side));
+  return source == ir::Intrinsic::ActiveMask ||
+         (source == ir::Intrinsic::Ballot && has_own_members(*members, side));
 }
 
 class HazardSearch {
@@ -56,8 +90,9 @@ class HazardSearch {
   explicit HazardSearch(const ControlFlow& flow) : flow_(flow) {
     for (const llvm::BasicBlock* block : flow.order()) {
       for (const Instruction& instruction : *block) {
+        if (is_barrier(instruction)) barrier_blocks_.insert(block);
         if (is_barrier(instruction) || ir::has_effect(instruction, ir::Effect::WarpCollective) ||
-            writes_shared_memory(instruction)) {
+            is_access(instruction)) {
           candidates_.push_back(&instruction);
         }
       }
@@ -69,8 +104,12 @@ class HazardSearch {
       const llvm::BasicBlock* one = branch->getTerminator()->getSuccessor(side);
       const llvm::BasicBlock* other = branch->getTerminator()->getSuccessor(1 - side);
       if (std::optional<std::string> hazard = between_sides(branch, one, other)) return hazard;
+      if (const Instruction* write = find_late_write(branch, one, other)) {
+        return describe("threads can write memory and exit while others of their warp wait at a barrier",
+                        *write);
+      }
     }
-    return on_leaving_loops(branch);
+    return std::nullopt;
   }
 
  private:
@@ -109,26 +148,45 @@ class HazardSearch {
       return ir::has_effect(candidate, ir::Effect::WarpCollective) && !has_own_members(candidate, only_one) &&
              find(only_other, meets) != nullptr;
     });
-    if (call != nullptr) return describe("a warp operation can meet its counterpart in another branch", *call);
+    if (call != nullptr)
+      return describe("a warp operation can meet its counterpart in another branch", *call);
     return std::nullopt;
   }
 
-  // Lanes that leave a loop pause until the rest have, so what they write would miss the loop's next barrier.
-  std::optional<std::string> on_leaving_loops(const llvm::BasicBlock* branch) const {
-    const BlockSet region = flow_.region(branch);
-    for (const llvm::Loop* loop = flow_.loops().getLoopFor(branch);
-         loop != nullptr && region.contains(loop->getHeader()); loop = loop->getParentLoop()) {
-      const BlockSet inside(loop->block_begin(), loop->block_end());
-      const Instruction* write = find(llvm::set_difference(region, inside), writes_shared_memory);
-      if (write != nullptr && find(inside, is_barrier) != nullptr) {
-        return describe("threads can write shared memory after leaving others at a barrier", *write);
-      }
+  // The blocks that lanes can finish from `start` on without coming to a barrier.
+  BlockSet before_any_barrier(const llvm::BasicBlock* start) const {
+    BlockSet found;
+    llvm::SmallVector<const llvm::BasicBlock*> work = {start};
+    while (!work.empty()) {
+      const llvm::BasicBlock* block = work.pop_back_val();
+      if (!barrier_blocks_.contains(block) && found.insert(block).second)
+        llvm::append_range(work, llvm::successors(block));
     }
-    return std::nullopt;
+    return found;
+  }
+
+  // A barrier waits until the other threads have exited, so it sees their last writes. Here those lanes would
+  // still be waiting for their turn.
+  const Instruction* find_late_write(const llvm::BasicBlock* branch, const llvm::BasicBlock* one,
+                                     const llvm::BasicBlock* other) const {
+    const Instruction* barrier = find(flow_.reachable(one, flow_.meeting_point(branch), true), is_barrier);
+    if (barrier == nullptr) return nullptr;
+    const BlockSet after_barrier = flow_.reachable(barrier->getParent(), nullptr, true);
+    return find(before_any_barrier(other), [&](const Instruction& write) {
+      const auto reads_it = [&](const Instruction& read) {
+        const bool is_earlier = read.getParent() == barrier->getParent() && read.comesBefore(barrier) &&
+                                flow_.loops().getLoopFor(read.getParent()) == nullptr;
+        return !is_earlier && may_read_from(read, write);
+      };
+      return is_access(write) && write.mayWriteToMemory() &&
+             flow_.position(write.getParent()) > flow_.position(barrier->getParent()) &&
+             find(after_barrier, reads_it) != nullptr;
+    });
   }
 
   const ControlFlow& flow_;
   llvm::SmallVector<const Instruction*> candidates_;
+  BlockSet barrier_blocks_;
 };
 
 bool is_supported(const Instruction& instruction) {
@@ -140,7 +198,7 @@ bool is_supported(const Instruction& instruction) {
 }  // namespace
 
 std::optional<std::string> find_hazard(const ControlFlow& flow, const ShapeAnalysis& shapes,
-                                       llvm::ArrayRef<const llvm::Loop*> polling_loops) {
+                                       llvm::ArrayRef<PollingLoop> polling_loops) {
   const HazardSearch search(flow);
   for (const llvm::BasicBlock* block : flow.order()) {
     for (const Instruction& instruction : *block) {
@@ -149,8 +207,8 @@ std::optional<std::string> find_hazard(const ControlFlow& flow, const ShapeAnaly
       }
     }
     if (!shapes.is_divergent(block)) continue;
-    for (const llvm::Loop* loop : polling_loops) {
-      if (flow.region(block).contains(loop->getHeader())) {
+    for (const auto& [loop, rereads_one_address] : polling_loops) {
+      if (rereads_one_address && flow.region(block).contains(loop->getHeader())) {
         return describe("threads of a warp can wait for each other in a loop",
                         *loop->getHeader()->getTerminator());
       }

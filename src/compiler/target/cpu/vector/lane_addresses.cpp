@@ -85,8 +85,6 @@ Value* LaneAddresses::pointers_for(Value* indices) {
                             builder_.CreateIntToPtr(start, builder_.getPtrTy()), indices);
 }
 
-Value* LaneAddresses::all() { return pointers_for(values_.recompute(index_)); }
-
 Value* LaneAddresses::for_each(llvm::function_ref<Value*(Value*, Value*)> body) {
   const LaneReader index(builder_, values_, index_, 0);
   return builder_.for_each_lane([&](Value* lane) { return body(lane, pointers_for(index.at(lane))); });

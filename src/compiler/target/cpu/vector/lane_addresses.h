@@ -35,14 +35,14 @@ class LaneAddresses {
   LaneAddresses(LaneBuilder& builder, LaneValues& values, const SpaceBases& bases,
                 const llvm::Instruction& access);
 
-  // A vector of host pointers.
-  llvm::Value* all();
+  llvm::Value* indices() { return values_.recompute(index_); }
+  // Host pointers, for one index or for a vector of them.
+  llvm::Value* pointers_for(llvm::Value* indices);
   // Calls `body` with each running lane and its host pointer. It uses slot 0.
   llvm::Value* for_each(llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> body);
 
  private:
   void peel_uniform_terms();
-  llvm::Value* pointers_for(llvm::Value* indices);
 
   LaneBuilder& builder_;
   LaneValues& values_;

@@ -1,5 +1,7 @@
 #include "compiler/target/cpu/vector/lane_builder.h"
 
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/MDBuilder.h>
 
 namespace anywarp::cpu {
@@ -46,7 +48,7 @@ Value* LaneBuilder::splat(Value* value) {
 Value* LaneBuilder::to_bits(Value* booleans) { return CreateBitCast(CreateFreeze(booleans), mask_type()); }
 
 Value* LaneBuilder::to_booleans(Value* bits) {
-  if (simd_.has_mask_registers) return CreateBitCast(bits, widen(getInt1Ty()));
+  if (simd_.has_mask_registers()) return CreateBitCast(bits, widen(getInt1Ty()));
   llvm::SmallVector<uint32_t, 32> lane_bits;
   for (unsigned lane = 0; lane < lanes_; ++lane) lane_bits.push_back(1U << lane);
   return CreateIsNotNull(CreateAnd(splat(CreateZExt(bits, getInt32Ty())),
@@ -85,7 +87,7 @@ Value* LaneBuilder::spill(Value* vector, unsigned slot) {
   return buffer(slot);
 }
 
-Value* LaneBuilder::read_lane(Value* spilled, llvm::Type* type, Value* lane) {
+llvm::LoadInst* LaneBuilder::read_lane(Value* spilled, llvm::Type* type, Value* lane) {
   return CreateLoad(type, CreateGEP(type, spilled, CreateZExt(lane, getInt64Ty())));
 }
 
@@ -112,6 +114,46 @@ Value* LaneBuilder::for_each_lane(llvm::function_ref<Value*(Value*)> body) {
   SetInsertPoint(done);
   if (result == nullptr) return nullptr;
   return CreateAlignedLoad(widen(result->getType()), buffer(kResultSlot), kBufferAlignment);
+}
+
+Value* LaneBuilder::map_all_lanes(Value* inputs, llvm::function_ref<Value*(Value*)> body) {
+  Value* spilled = spill(inputs, 0);
+  Value* results = nullptr;
+  for (unsigned lane = 0; lane < lanes_; ++lane) {
+    // Volatile, or LLVM would extract the element from its register, which is slower.
+    llvm::LoadInst* input = read_lane(spilled, inputs->getType()->getScalarType(), getInt32(lane));
+    input->setVolatile(true);
+    Value* result = body(input);
+    if (results == nullptr) results = llvm::PoisonValue::get(widen(result->getType()));
+    results = CreateInsertElement(results, result, lane);
+  }
+  return results;
+}
+
+Value* LaneBuilder::permute(Value* vector, Value* sources) {
+  const unsigned width = simd_.lanes;
+  if (simd_.level == SimdLevel::Basic || lanes_ < width) {
+    Value* spilled = spill(vector, 1);
+    return map_all_lanes(sources, [&](Value* source) { return read_lane(spilled, getInt32Ty(), source); });
+  }
+  const auto one_register = [&](Value* whole, unsigned start) {
+    return CreateShuffleVector(whole, llvm::createSequentialMask(start, width, 0));
+  };
+  const llvm::Intrinsic::ID within_register = simd_.level == SimdLevel::Avx2
+                                                  ? llvm::Intrinsic::x86_avx2_permd
+                                                  : llvm::Intrinsic::x86_avx512_permvar_si_512;
+  Values results;
+  for (unsigned target = 0; target < lanes_; target += width) {
+    Value* indices = one_register(sources, target);
+    Value* result = nullptr;
+    for (unsigned start = 0; start < lanes_; start += width) {
+      Value* moved = CreateIntrinsic(within_register, {}, {one_register(vector, start), indices});
+      Value* is_from_here = CreateICmpSGE(indices, llvm::ConstantInt::get(indices->getType(), start));
+      result = result == nullptr ? moved : CreateSelect(is_from_here, moved, result);
+    }
+    results.push_back(result);
+  }
+  return results.size() == 1 ? results.front() : llvm::concatenateVectors(*this, results);
 }
 
 void LaneBuilder::branch_usually(Value* condition, llvm::BasicBlock* usual, llvm::BasicBlock* rare) {

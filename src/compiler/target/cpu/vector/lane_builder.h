@@ -38,11 +38,17 @@ class LaneBuilder : public llvm::IRBuilder<> {
 
   // Stores a vector where lanes can index it. It stays until the next use of the same `slot`.
   llvm::Value* spill(llvm::Value* vector, unsigned slot);
-  llvm::Value* read_lane(llvm::Value* spilled, llvm::Type* type, llvm::Value* lane);
+  llvm::LoadInst* read_lane(llvm::Value* spilled, llvm::Type* type, llvm::Value* lane);
 
   // Emits a loop over the running lanes, in ascending order. `body` gets the lane as an i32. If it returns a
   // value rather than null, the result is the vector of those values.
   llvm::Value* for_each_lane(llvm::function_ref<llvm::Value*(llvm::Value*)> body);
+
+  // The vector of what `body` makes of each element of `inputs`, idle lanes too, with no loop. It uses slot
+  // 0.
+  llvm::Value* map_all_lanes(llvm::Value* inputs, llvm::function_ref<llvm::Value*(llvm::Value*)> body);
+  // Each lane takes the i32 of the lane that `sources` names.
+  llvm::Value* permute(llvm::Value* vector, llvm::Value* sources);
 
   using Values = llvm::SmallVector<llvm::Value*, 4>;
   // Emits `usual` if the condition holds and `rare` if not, and merges the values that they return.

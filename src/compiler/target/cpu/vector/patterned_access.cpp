@@ -44,13 +44,9 @@ bool PatternedAccess::may_load_idle_lanes() const {
   return !builder_.is_masked() || distinct_ == 1 || (is_private_ && span_ * size_ <= cpu_abi::kSharedSlack);
 }
 
-bool PatternedAccess::has_masked_access() const {
-  return builder_.simd().has_mask_registers || (builder_.simd().has_gather && size_ >= 4);
-}
-
 PatternedAccess::Method PatternedAccess::choose_method() const {
   const bool is_one_to_one = distinct_ == positions_.size();
-  const bool can_mask = is_one_to_one && has_masked_access();
+  const bool can_mask = is_one_to_one && builder_.simd().has_masked_access(size_);
   if (run_.loads()) {
     if (may_load_idle_lanes() && !is_one_to_one && distinct_ <= kFewBroadcasts) return Method::Separate;
     if (span_ <= kMaxLoadWaste * distinct_ && (may_load_idle_lanes() || can_mask)) return Method::Covering;
@@ -138,7 +134,7 @@ void PatternedAccess::store(Value* origin, llvm::ArrayRef<Value*> vectors) {
   Value* covering = builder_.CreateShuffleVector(joined, sources());
   Value* pointer = pointer_to(origin, 0);
   if (builder_.is_masked() || span_ != distinct_) {
-    if (!is_private_ || !may_load_idle_lanes() || builder_.simd().has_mask_registers) {
+    if (!is_private_ || !may_load_idle_lanes() || builder_.simd().has_mask_registers()) {
       builder_.CreateMaskedStore(covering, pointer, alignment, covering_mask());
       return;
     }

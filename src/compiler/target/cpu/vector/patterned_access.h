@@ -25,7 +25,6 @@ class PatternedAccess {
 
   Method choose_method() const;
   bool may_load_idle_lanes() const;
-  bool has_masked_access() const;
   llvm::Value* pointer_to(llvm::Value* origin, int64_t position);
   llvm::Value* covering_mask();
   llvm::SmallVector<int> sources() const;

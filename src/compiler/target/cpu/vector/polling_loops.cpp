@@ -9,11 +9,6 @@ namespace {
 using llvm::Instruction;
 using llvm::Value;
 
-bool sees_other_threads(const Instruction& instruction) {
-  return is_access(instruction) && !llvm::isa<llvm::StoreInst>(instruction) &&
-         (instruction.isVolatile() || instruction.isAtomic());
-}
-
 bool may_hold_variables(const Instruction& access) {
   return space_of(access) == ir::Local || space_of(access) == ir::Generic;
 }
@@ -29,13 +24,14 @@ class LoopCheck {
     for (const llvm::BasicBlock* block : loop.blocks()) {
       for (const Instruction& instruction : *block) {
         if (is_access(instruction)) accesses_.push_back(&instruction);
+        has_fence_ |= llvm::isa<llvm::FenceInst>(instruction);
       }
     }
   }
 
-  bool polls() {
+  bool polls(bool one_address) {
     for (const Instruction* access : accesses_) {
-      if (sees_other_threads(*access) && !advances(address_of(*access)) && !is_retry(*access) &&
+      if (sees_other_threads(*access) && advances(address_of(*access)) != one_address && !is_retry(*access) &&
           !is_counter(*access)) {
         mark(access);
       }
@@ -47,6 +43,14 @@ class LoopCheck {
   }
 
  private:
+  // Older code polls with a plain load and a fence.
+  bool sees_other_threads(const Instruction& access) const {
+    if (llvm::isa<llvm::StoreInst>(access)) return false;
+    return access.isVolatile() || access.isAtomic() ||
+           (has_fence_ && space_of(access) != ir::Local &&
+            !access.hasMetadata(llvm::LLVMContext::MD_invariant_load));
+  }
+
   // Whether the address depends on what the loop carries from one iteration to the next.
   bool advances(const Value* address) const {
     llvm::SmallPtrSet<const Value*, 16> seen;
@@ -121,6 +125,7 @@ class LoopCheck {
 
   const ControlFlow& flow_;
   const llvm::Loop& loop_;
+  bool has_fence_ = false;
   llvm::SmallVector<const Instruction*> accesses_;
   llvm::SmallPtrSet<const Instruction*, 16> marked_;
   llvm::SmallVector<const Instruction*> work_;
@@ -128,10 +133,14 @@ class LoopCheck {
 
 }  // namespace
 
-llvm::SmallVector<const llvm::Loop*> find_polling_loops(const ControlFlow& flow) {
-  llvm::SmallVector<const llvm::Loop*> found;
+llvm::SmallVector<PollingLoop> find_polling_loops(const ControlFlow& flow) {
+  llvm::SmallVector<PollingLoop> found;
   for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder()) {
-    if (LoopCheck(flow, *loop).polls()) found.push_back(loop);
+    if (LoopCheck(flow, *loop).polls(true)) {
+      found.push_back({loop, true});
+    } else if (LoopCheck(flow, *loop).polls(false)) {
+      found.push_back({loop, false});
+    }
   }
   return found;
 }

@@ -6,14 +6,15 @@
 
 namespace anywarp::cpu {
 
-unsigned choose_lanes(const ControlFlow& /*flow*/, const ShapeAnalysis& /*shapes*/, const SimdUnit& /*simd*/,
-                      unsigned widest) {
-  if (const char* lanes = getenv("AW_LANES")) return std::min<unsigned>(widest, atoi(lanes));
-  return widest;
+unsigned useful_lanes(const llvm::Function& kernel, const SimdUnit& simd) {
+  constexpr unsigned kMaxRegistersPerValue = 4;
+  // Compile time grows with the machine instructions, and so do misses in the instruction cache.
+  constexpr unsigned kMaxMachineInstructions = 16'000;
+  const unsigned affordable = llvm::bit_floor(kMaxMachineInstructions / kernel.getInstructionCount());
+  return simd.lanes * std::clamp(affordable, 1U, kMaxRegistersPerValue);
 }
 
 bool strides_over_block(const llvm::Loop& loop, const ShapeAnalysis& shapes, unsigned block_threads) {
-  if (getenv("AW_NOYIELD")) return false;
   bool streams = false;
   bool ends_by_thread = false;
   for (const llvm::BasicBlock* block : loop.blocks()) {

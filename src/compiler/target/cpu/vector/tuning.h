@@ -6,9 +6,9 @@
 // Choices that affect only speed.
 namespace anywarp::cpu {
 
-// The number of lanes, at most `widest`, that should run the kernel fastest. `shapes` is for `widest` lanes.
-unsigned choose_lanes(const ControlFlow& flow, const ShapeAnalysis& shapes, const SimdUnit& simd,
-                      unsigned widest);
+// The most lanes that are worth running at once. Several registers for each value hide latency and share the
+// scalar work, which outweighs the spills that they cause.
+unsigned useful_lanes(const llvm::Function& kernel, const SimdUnit& simd);
 
 // Whether the loop steps through memory by a whole block or grid. Taking its iterations in turns with the
 // block's other groups then touches memory in order.

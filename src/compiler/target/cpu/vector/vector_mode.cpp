@@ -30,11 +30,12 @@ bool relies_on_warps(const llvm::Function& kernel) {
 }
 
 // A group is no wider than its block, nor than a row if it need not be a warp.
-unsigned widest_group(const CompileOptions& options, bool keeps_warps, const SimdUnit& simd) {
+unsigned choose_lanes(const llvm::Function& kernel, const CompileOptions& options, const SimdUnit& simd) {
   const auto [x, y, z] = options.block;
-  const bool follows_rows = !keeps_warps && x >= simd.lanes;
-  const unsigned threads = follows_rows ? x : x * y * z;
-  return threads == 0 ? cpu_abi::kWarpLanes : std::min(llvm::bit_ceil(threads), cpu_abi::kWarpLanes);
+  unsigned threads = x * y * z != 0 ? x * y * z : cpu_abi::kMaxBlockThreads;
+  if (!relies_on_warps(kernel))
+    threads = std::min(x >= GroupLayout::kMinRowThreads ? x : threads, useful_lanes(kernel, simd));
+  return std::min(llvm::bit_ceil(threads), cpu_abi::kWarpLanes);
 }
 
 bool is_irreducible(llvm::Function& kernel) {
@@ -43,7 +44,7 @@ bool is_irreducible(llvm::Function& kernel) {
   return llvm::containsIrreducibleCFG<const llvm::BasicBlock*>(order, loops);
 }
 
-// A copy of the kernel, lowered for groups of one width and analysed.
+// A copy of the kernel, lowered for groups and analysed. The original stays for thread mode.
 class Candidate {
  public:
   Candidate(const llvm::Module& original, const GroupLayout& layout, const KernelMetadata& metadata)
@@ -66,10 +67,6 @@ class Candidate {
       split_inductions(*flow_, ShapeAnalysis(*flow_, layout.lanes()));
     });
     run_timed("analyse_shapes", [&] { shapes_.emplace(*flow_, layout.lanes()); });
-  }
-
-  unsigned best_lanes(const SimdUnit& simd) const {
-    return choose_lanes(*flow_, *shapes_, simd, layout_.lanes());
   }
 
   std::unique_ptr<llvm::Module> build(const Machine& machine, KernelMetadata& metadata) && {
@@ -96,9 +93,9 @@ class Candidate {
   }
 
  private:
-  LoopTurns choose_turns(llvm::ArrayRef<const llvm::Loop*> polling_loops) const {
+  LoopTurns choose_turns(llvm::ArrayRef<PollingLoop> polling_loops) const {
     LoopTurns turns;
-    turns.polling.insert_range(polling_loops);
+    for (const PollingLoop& polling : polling_loops) turns.polling.insert(polling.loop);
     if (layout_.max_groups() == 1) return turns;
     for (const llvm::Loop* loop : flow_->loops().getLoopsInPreorder()) {
       if (turns.polling.contains(loop) || strides_over_block(*loop, *shapes_, layout_.max_threads())) {
@@ -138,12 +135,8 @@ std::unique_ptr<llvm::Module> build_vector_mode(llvm::Module& module, const Comp
                            ", which is recursive or too large to inline";
     return nullptr;
   }
-  const bool keeps_warps = relies_on_warps(kernel);
-  const unsigned widest = widest_group(options, keeps_warps, machine.simd());
-  Candidate candidate(module, GroupLayout(options, widest, keeps_warps), metadata);
-  const unsigned lanes = keeps_warps ? widest : candidate.best_lanes(machine.simd());
-  if (lanes == widest) return std::move(candidate).build(machine, metadata);
-  return Candidate(module, GroupLayout(options, lanes, keeps_warps), metadata).build(machine, metadata);
+  const GroupLayout layout(options, choose_lanes(kernel, options, machine.simd()), relies_on_warps(kernel));
+  return Candidate(module, layout, metadata).build(machine, metadata);
 }
 
 }  // namespace anywarp::cpu
