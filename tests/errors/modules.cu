@@ -1,0 +1,70 @@
+// Malformed, unsupported and oversized modules.
+#include <cuda.h>
+
+#include "expect_error.h"
+
+// The text starts on line 4.
+static std::string module_with(const std::string& text) { return ".version 8.0\n.target sm_80\n.address_size 64\n" + text; }
+
+static CUresult load(const std::string& image, CUmodule* module = nullptr) {
+  CUmodule ignored;
+  cudaFree(nullptr);
+  return cuModuleLoadData(module != nullptr ? module : &ignored, image.c_str());
+}
+
+static CUresult launch(CUmodule module, const char* name, unsigned threads = 1) {
+  CUfunction function;
+  if (const CUresult result = cuModuleGetFunction(&function, module, name)) return result;
+  return cuLaunchKernel(function, 1, 1, 1, threads, 1, 1, 0, nullptr, nullptr, nullptr);
+}
+
+TEST_CASE(malformed_ptx_names_its_line) {
+  EXPECT_ERROR(load(module_with(".entry k() {\n  frobnicate.u32 %r1;\n}")), CUDA_ERROR_INVALID_PTX, "cuModuleLoadData", "5:3", "frobnicate");
+  EXPECT_ERROR(load(module_with(".entry k() {\n\n  mov.u32 %nowhere, 1;\n}")), CUDA_ERROR_INVALID_PTX, "6:", "%nowhere");
+  EXPECT_ERROR(load(module_with(".entry k() {\n  ret;")), CUDA_ERROR_INVALID_PTX, "cuModuleLoadData");
+  EXPECT_ERROR(load("this is not PTX"), CUDA_ERROR_INVALID_PTX, "1:1");
+}
+
+TEST_CASE(the_error_log_gets_the_message_and_is_not_overrun) {
+  cudaFree(nullptr);
+  for (const size_t capacity : {8, 400}) {
+    std::vector<char> log(capacity + 1, '#');
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void* values[] = {log.data(), reinterpret_cast<void*>(capacity)};
+    const std::string text = module_with(".entry k() { frobnicate; }");
+    CUmodule module;
+    EXPECT_ERROR(cuModuleLoadDataEx(&module, text.c_str(), 2, options, values), CUDA_ERROR_INVALID_PTX, "frobnicate");
+    EXPECT_EQ(log.back(), '#');
+    EXPECT(capacity == 8 ? strlen(log.data()) == 7 : strstr(log.data(), "frobnicate") != nullptr);
+  }
+}
+
+TEST_CASE(images_that_are_not_ptx) {
+  CUmodule module;
+  EXPECT_ERROR(load(""), CUDA_ERROR_INVALID_IMAGE, "neither PTX nor a fatbin");
+  EXPECT_ERROR(load("\1\2\3"), CUDA_ERROR_INVALID_IMAGE, "neither PTX nor a fatbin");
+  EXPECT_ERROR(load("\177ELF"), CUDA_ERROR_NO_BINARY_FOR_GPU, "holds no PTX");
+  EXPECT_ERROR(cuModuleLoadData(&module, nullptr), CUDA_ERROR_INVALID_VALUE, "null");
+  EXPECT_ERROR(cuModuleLoad(&module, "no such file.ptx"), CUDA_ERROR_FILE_NOT_FOUND, "no such file.ptx");
+}
+
+TEST_CASE(an_unsupported_instruction_fails_only_its_kernel) {
+  CUmodule module;
+  CHECK_CUDA(load(module_with(".entry good() { ret; }\n.entry bad() { wgmma.fence.sync.aligned; ret; }"), &module));
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    EXPECT_ERROR(launch(module, "bad"), CUDA_ERROR_NOT_SUPPORTED, "bad", "5:", "wgmma");
+  }
+  EXPECT_ERROR(launch(module, "absent"), CUDA_ERROR_NOT_FOUND, "no kernel named 'absent'");
+  CHECK_CUDA(launch(module, "good"));
+  CHECK_CUDA(cuCtxSynchronize());
+}
+
+TEST_CASE(resources_past_the_limits) {
+  EXPECT_ERROR(load(module_with(".const .b8 table[65537];")), CUDA_ERROR_INVALID_PTX, "65537 bytes of constant memory");
+  CUmodule module;
+  CHECK_CUDA(load(module_with(".entry exact() .reqntid 64 { ret; }\n"
+                              ".entry wide() { .shared .b8 s[49153]; .reg .b32 %r; mov.u32 %r, 0; st.volatile.shared.u8 [s], %r; }"),
+                  &module));
+  EXPECT_ERROR(launch(module, "exact", 32), CUDA_ERROR_INVALID_VALUE, "requires a block of 64x1x1");
+  EXPECT_ERROR(launch(module, "wide"), CUDA_ERROR_INVALID_PTX, "shared memory");
+}
