@@ -13,6 +13,10 @@
 #endif
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#ifdef __CUDA__
+/* clang looks for this name when it compiles a kernel, whichever version it then calls. */
+extern "C" cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t, cudaStream_t);
+#endif
 #define cudaMemcpy cudaMemcpy_ptds
 #define cudaMemcpy2D cudaMemcpy2D_ptds
 #define cudaMemcpyFromSymbol cudaMemcpyFromSymbol_ptds

@@ -63,8 +63,7 @@ CompiledKernel CompilerClient::run_compiler(const PtxSource& source, const Compi
   const ProcessStatus status =
       run_process({program_}, {.input = request.descriptor(), .output = reply.descriptor()});
   if (std::optional<CompiledKernel> kernel = decode_reply(reply.read())) return std::move(*kernel);
-  fail(ErrorKind::Internal, "the compiler {} without an answer for kernel {}", describe_exit(status),
-       options.kernel);
+  fail(ErrorKind::Internal, "the compiler {} without an answer", describe_exit(status));
 }
 
 }  // namespace anywarp::runtime

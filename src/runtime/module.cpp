@@ -19,6 +19,14 @@ Module::Module(std::string ptx, Device& device, const CompilerClient& compiler, 
     kernels_.try_emplace(signature.name, *this, signature);
 }
 
+KernelImage Module::compile(const CompileOptions& options) const {
+  try {
+    return compiler_.compile(source_, options);
+  } catch (const Error& error) {
+    fail(error.kind(), "kernel {}: {}", options.kernel, error.what());
+  }
+}
+
 Module::Entry* Module::find_kernel(std::string_view name) {
   const auto found = kernels_.find(name);
   return found != kernels_.end() ? &found->second : nullptr;

@@ -31,7 +31,7 @@ class Module {
   const ModuleVariables& variables() const { return variables_; }
   uint32_t target_sm() const { return interface_.target_sm; }
   Device& device() const { return device_; }
-  KernelImage compile(const CompileOptions& options) const { return compiler_.compile(source_, options); }
+  KernelImage compile(const CompileOptions& options) const;
 
  private:
   Device& device_;

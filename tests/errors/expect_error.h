@@ -12,6 +12,9 @@
 #define EXPECT_ERROR(call, code, ...) \
   expect_error([&] { return (call); }, code, {__VA_ARGS__}, __FILE__, __LINE__)
 
+// For a launch. The message comes from whichever call first sees the fault.
+#define EXPECT_FAULT(launch, ...) EXPECT_ERROR(((launch), cudaDeviceSynchronize()), __VA_ARGS__)
+
 // What `action` writes to standard error.
 template <typename Action>
 std::string capture_errors(Action action) {

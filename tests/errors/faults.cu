@@ -31,14 +31,6 @@ __global__ void wait_for_first_block(volatile int* flag, int* nowhere) {
   }
 }
 
-__global__ void mismatched_waits() {
-  if (threadIdx.x < 16) {
-    __syncwarp();
-  } else {
-    asm volatile("barrier.sync 0;");
-  }
-}
-
 __device__ __noinline__ int descend(volatile int* above, int depth) {
   volatile int frame[64];
   frame[depth % 64] = above[0];
@@ -54,9 +46,6 @@ static int* fresh_memory(size_t bytes = 256) {
   CHECK_CUDA(cudaMemset(pointer, 0, bytes));
   return pointer;
 }
-
-// The message comes from whichever call first sees the fault.
-#define EXPECT_FAULT(launch, ...) EXPECT_ERROR(((launch), cudaDeviceSynchronize()), __VA_ARGS__)
 
 TEST_CASE(unmapped_memory_is_named) {
   fresh_memory();
@@ -126,11 +115,6 @@ TEST_CASE(assertions_and_traps) {
 TEST_CASE(a_fault_ends_the_blocks_that_wait_for_it) {
   int* flag = fresh_memory();
   EXPECT_FAULT((wait_for_first_block<<<64, 32>>>(flag, nullptr)), cudaErrorIllegalAddress, "block [0,0,0]");
-}
-
-TEST_CASE(a_deadlock_is_reported) {
-  fresh_memory();
-  EXPECT_FAULT((mismatched_waits<<<1, 32>>>()), cudaErrorLaunchFailure, "deadlock", "0x0000ffff", "at a barrier");
 }
 
 TEST_CASE(a_stack_overflow_is_reported) {

@@ -19,10 +19,10 @@ static CUresult launch(CUmodule module, const char* name, unsigned threads = 1) 
 }
 
 TEST_CASE(malformed_ptx_names_its_line) {
-  EXPECT_ERROR(load(module_with(".entry k() {\n  frobnicate.u32 %r1;\n}")), CUDA_ERROR_INVALID_PTX, "cuModuleLoadData", "5:3", "frobnicate");
-  EXPECT_ERROR(load(module_with(".entry k() {\n\n  mov.u32 %nowhere, 1;\n}")), CUDA_ERROR_INVALID_PTX, "6:", "%nowhere");
+  EXPECT_ERROR(load(module_with(".entry k() {\n  frobnicate.u32 %r1;\n}")), CUDA_ERROR_INVALID_PTX, "cuModuleLoadData", "line 5, column 3", "frobnicate");
+  EXPECT_ERROR(load(module_with(".entry k() {\n\n  mov.u32 %nowhere, 1;\n}")), CUDA_ERROR_INVALID_PTX, "line 6", "%nowhere");
   EXPECT_ERROR(load(module_with(".entry k() {\n  ret;")), CUDA_ERROR_INVALID_PTX, "cuModuleLoadData");
-  EXPECT_ERROR(load("this is not PTX"), CUDA_ERROR_INVALID_PTX, "1:1");
+  EXPECT_ERROR(load("this is not PTX"), CUDA_ERROR_INVALID_PTX, "line 1, column 1");
 }
 
 TEST_CASE(the_error_log_gets_the_message_and_is_not_overrun) {
@@ -52,7 +52,7 @@ TEST_CASE(an_unsupported_instruction_fails_only_its_kernel) {
   CUmodule module;
   CHECK_CUDA(load(module_with(".entry good() { ret; }\n.entry bad() { wgmma.fence.sync.aligned; ret; }"), &module));
   for (int attempt = 0; attempt < 2; ++attempt) {
-    EXPECT_ERROR(launch(module, "bad"), CUDA_ERROR_NOT_SUPPORTED, "bad", "5:", "wgmma");
+    EXPECT_ERROR(launch(module, "bad"), CUDA_ERROR_NOT_SUPPORTED, "kernel bad", "line 5", "wgmma");
   }
   EXPECT_ERROR(launch(module, "absent"), CUDA_ERROR_NOT_FOUND, "no kernel named 'absent'");
   CHECK_CUDA(launch(module, "good"));

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include <atomic>
 #include <cfenv>
 #include <csetjmp>
 #include <csignal>
@@ -24,7 +25,7 @@ static bool device_works() {
 }
 
 static void expect_kernel_fault_is_caught() {
-  EXPECT_ERROR((store<<<1, 1>>>(nullptr, 1), cudaDeviceSynchronize()), cudaErrorIllegalAddress, "store");
+  EXPECT_FAULT((store<<<1, 1>>>(nullptr, 1)), cudaErrorIllegalAddress, "store");
   CHECK_CUDA(cudaDeviceReset());
 }
 
@@ -48,17 +49,17 @@ static int run_in_child(void (*body)()) {
 
 static int* const kUnmapped = reinterpret_cast<int*>(64);
 static sigjmp_buf recovery;
-static volatile int handled = 0;
-static volatile int chained = 0;
+static std::atomic<int> handled;
+static std::atomic<int> chained;
 static struct sigaction saved;
 
 static void recover(int, siginfo_t* info, void*) {
-  handled = handled + (info->si_addr == kUnmapped);
+  handled += info->si_addr == kUnmapped;
   siglongjmp(recovery, 1);
 }
 
 static void chain(int signal, siginfo_t* info, void* context) {
-  chained = chained + 1;
+  ++chained;
   saved.sa_sigaction(signal, info, context);
 }
 
@@ -76,9 +77,9 @@ static void fault_on_host() {
 CHILD_CASE(a_handler_installed_first_gets_only_host_faults, 0) {
   install(recover);
   expect_kernel_fault_is_caught();
-  EXPECT_EQ(handled, 0);
+  EXPECT_EQ(handled.load(), 0);
   fault_on_host();
-  EXPECT_EQ(handled, 1);
+  EXPECT_EQ(handled.load(), 1);
 }
 
 CHILD_CASE(a_handler_installed_later_gets_only_host_faults, 0) {
@@ -87,7 +88,7 @@ CHILD_CASE(a_handler_installed_later_gets_only_host_faults, 0) {
   fault_on_host();
   expect_kernel_fault_is_caught();
   fault_on_host();
-  EXPECT_EQ(handled, 2);
+  EXPECT_EQ(handled.load(), 2);
 }
 
 CHILD_CASE(a_handler_may_chain_to_ours_and_restore_it, 0) {

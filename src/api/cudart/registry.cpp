@@ -18,7 +18,9 @@ Registry& Registry::get() {
 
 Registry::Image* Registry::add_image(const void* fatbin) {
   const std::lock_guard lock(mutex_);
-  return &images_.emplace_back(fatbin);
+  Image& image = images_.try_emplace(fatbin, Image{fatbin}).first->second;
+  ++image.registrations;
+  return &image;
 }
 
 void Registry::add_kernel(Image* image, const void* host_function, const char* name) {
@@ -38,11 +40,12 @@ void Registry::add_managed_variable(Image* image, void** pointer, const char* na
 
 void Registry::remove_image(Image* image) {
   const std::lock_guard lock(mutex_);
+  if (--image->registrations > 0) return;
   const auto belongs = [&](const auto& entry) { return entry.second.image == image; };
   std::erase_if(kernels_, belongs);
   std::erase_if(variables_, belongs);
   for (const auto& [context_id, module] : image->modules) driver_extension().unload_module_if_loaded(module);
-  images_.remove_if([&](const Image& other) { return &other == image; });
+  images_.erase(images_.find(image->fatbin));
 }
 
 void Registry::load(Image* image) {

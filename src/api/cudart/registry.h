@@ -2,7 +2,6 @@
 
 #include <cuda.h>
 
-#include <list>
 #include <map>
 #include <mutex>
 #include <string>
@@ -22,6 +21,7 @@ class Registry {
  public:
   struct Image {
     const void* fatbin;
+    size_t registrations = 0;
     std::map<unsigned long long, CUmodule> modules = {};  // by context id
     std::map<void**, std::string> managed_variables = {};
   };
@@ -52,7 +52,7 @@ class Registry {
   CUmodule module_of(Image& image, unsigned long long context_id);
 
   std::mutex mutex_;
-  std::list<Image> images_;
+  std::unordered_map<const void*, Image> images_;  // by fatbin
   // A template's kernel has one host address, however many of the program's files instantiate it.
   std::unordered_multimap<const void*, Symbol> kernels_;
   std::unordered_multimap<const void*, Symbol> variables_;

@@ -12,6 +12,7 @@ CUresult cuDevicePrimaryCtxRelease_v1(CUdevice device);
 CUresult cuDevicePrimaryCtxReset_v1(CUdevice device);
 CUresult cuDevicePrimaryCtxSetFlags_v1(CUdevice device, unsigned flags);
 CUresult cuEventElapsedTime_v1(float* milliseconds, CUevent start, CUevent end);
+CUresult cuGetExportTable(const void** table, const CUuuid* id);
 CUresult cuGetProcAddress_v1(const char* symbol, void** function, int version, cuuint64_t flags);
 CUresult cuMemAdvise_v1(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUdevice device);
 CUresult cuMemPrefetchAsync_v1(CUdeviceptr address, size_t bytes, CUdevice device, CUstream stream);

@@ -1,5 +1,5 @@
-// flags: -DCUDA_API_PER_THREAD_DEFAULT_STREAM
-// With this definition, stream 0 is the calling thread's own.
+// flags: -default-stream per-thread
+// With this option, stream 0 is the calling thread's own.
 #include "gate.h"
 
 __global__ void store(int* value, int number) { *value = number; }

@@ -76,6 +76,7 @@ void CpuQueue::retire_front(Progress& progress) {
   if (ticket >= wake_at_) {
     wake_at_ = UINT64_MAX;
     ++wake_count_;
+    engine_.pool.note_program_waking();
     progress.with_sleepers.push_back(self_);
   }
   std::erase_if(dependents_, [&](const Dependent& dependent) {

@@ -57,6 +57,7 @@ WorkerPool::WorkerPool(uint32_t workers, std::span<const int> cpus) : workers_(w
       break;
     }
   }
+  first_choice_ = static_cast<size_t>(sched_getcpu() + 1) % workers_.size();
 }
 
 void WorkerPool::post(std::unique_ptr<Job> job, std::function<void()> done) {
@@ -75,8 +76,10 @@ void WorkerPool::note_program_core() {
 void WorkerPool::lend_program_core() {
   std::unique_lock lock(mutex_);
   program_cpu_.store(kNoCpu, std::memory_order_relaxed);
-  call_workers(lock);
+  call_workers(lock, sched_getcpu());
 }
+
+void WorkerPool::note_program_waking() { program_cpu_.store(kWaking, std::memory_order_relaxed); }
 
 bool WorkerPool::spin_until(const std::function<bool()>& ready) {
   const uint64_t start = now_nanoseconds();
@@ -85,7 +88,7 @@ bool WorkerPool::spin_until(const std::function<bool()>& ready) {
     if (spin_briefly(ready)) return true;
     if (waited < kHandoverNanoseconds) continue;
     const std::lock_guard lock(mutex_);
-    if (workers_wanted() > 0) break;
+    if (unclaimed_items() > 0) break;
   }
   return ready();
 }
@@ -110,7 +113,8 @@ void WorkerPool::idle(Worker& worker) {
   while (worker.state == Spinning && program_cpu_.load(std::memory_order_relaxed) != sched_getcpu() &&
          now_nanoseconds() - start < kSpinNanoseconds) {
     if (spin_briefly(is_called)) return;
-    sched_yield();
+    // Only then: on a busy machine, a yield costs a whole time slice.
+    if (program_cpu_.load(std::memory_order_relaxed) == kWaking) sched_yield();
   }
   uint32_t expected = Spinning;
   worker.state.compare_exchange_strong(expected, Sleeping);
@@ -147,37 +151,38 @@ WorkerPool::JobList::iterator WorkerPool::neediest_job() {
   return best;
 }
 
-uint64_t WorkerPool::workers_wanted() const {
-  uint64_t wanted = 0;
-  for (const PostedJob& posted : jobs_)
-    wanted += std::min<uint64_t>(posted.job->unclaimed(), workers_.size());
-  return wanted - std::min<uint64_t>(wanted, called_);
+uint64_t WorkerPool::unclaimed_items() const {
+  uint64_t items = 0;
+  for (const PostedJob& posted : jobs_) items += std::min<uint64_t>(posted.job->unclaimed(), workers_.size());
+  return items;
 }
 
 // Releases the lock. Wakes at most two sleepers, who wake more in turn, so that no thread pays for them all.
-void WorkerPool::call_workers(std::unique_lock<BriefMutex>& lock) {
-  uint64_t wanted = workers_wanted();
+void WorkerPool::call_workers(std::unique_lock<BriefMutex>& lock, int free_cpu) {
+  const uint64_t unclaimed = unclaimed_items();
   std::array<Worker*, 2> sleepers = {};
   size_t sleeper_count = 0;
   const auto call_if = [&](auto suits) {
-    for (Worker& worker : workers_) {
-      if (wanted == 0 || sleeper_count == sleepers.size()) return;
-      if (worker.state == Busy || !suits(worker)) continue;
+    for (size_t step = 0, index = first_choice_; step < workers_.size(); ++step) {
+      Worker& worker = workers_[index];
+      index = index + 1 == workers_.size() ? 0 : index + 1;
+      if (sleeper_count == sleepers.size() || worker.state == Busy || !suits(worker)) continue;
       if (worker.state.exchange(Busy) == Sleeping) sleepers[sleeper_count++] = &worker;
       ++called_;
-      --wanted;
     }
   };
   const int program_cpu = program_cpu_.load(std::memory_order_relaxed);
-  const auto has_own_core = [&](const Worker& worker) {
-    return program_cpu == kNoCpu || worker.cpu != program_cpu;
+  const auto can_help = [&](const Worker& worker) {
+    return called_ < unclaimed && (program_cpu < 0 || worker.cpu != program_cpu);
   };
-  call_if([](const Worker& worker) { return &worker == this_worker; });
-  call_if([&](const Worker& worker) { return worker.state == Spinning && has_own_core(worker); });
-  call_if(has_own_core);
-  if (called_ == 0 &&
-      std::ranges::any_of(jobs_, [](const PostedJob& posted) { return posted.workers == 0; })) {
-    call_if([](const Worker&) { return true; });
+  if (unclaimed > 0) {
+    // A worker that was called earlier may be waiting for another process to leave its core. These are not.
+    call_if([&](const Worker& worker) { return &worker == this_worker || (free_cpu >= 0 && worker.cpu == free_cpu); });
+    call_if([&](const Worker& worker) { return worker.state == Spinning && can_help(worker); });
+    call_if(can_help);
+    if (std::ranges::any_of(jobs_, [](const PostedJob& posted) { return posted.workers == 0; })) {
+      call_if([&](const Worker& /*any*/) { return called_ == 0; });
+    }
   }
   lock.unlock();
   for (size_t i = 0; i < sleeper_count; ++i) wake_sleepers(sleepers[i]->state);

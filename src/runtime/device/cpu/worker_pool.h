@@ -31,10 +31,13 @@ class WorkerPool {
   bool spin_until(const std::function<bool()>& ready);
   // Lets the worker on the program's core join in, until the next note_program_core().
   void lend_program_core();
+  // Makes spinning workers give way to a thread of the program that is being woken.
+  void note_program_waking();
 
  private:
   enum State : uint32_t { Busy, Spinning, Sleeping };
   static constexpr int kNoCpu = -1;
+  static constexpr int kWaking = -2;
 
   struct alignas(64) Worker {
     std::atomic<uint32_t> state = Sleeping;
@@ -52,11 +55,12 @@ class WorkerPool {
   void idle(Worker& worker);
   void run_one_job(Worker& worker, const Seat& seat);
   JobList::iterator neediest_job();
-  uint64_t workers_wanted() const;
-  void call_workers(std::unique_lock<BriefMutex>& lock);
+  uint64_t unclaimed_items() const;
+  void call_workers(std::unique_lock<BriefMutex>& lock, int free_cpu = kNoCpu);
   bool is_worker_busy_on(int cpu) const;
 
   std::deque<Worker> workers_;
+  size_t first_choice_ = 0;  // differs between programs, so that their small jobs use different cores
   alignas(64) std::atomic<int> program_cpu_ = kNoCpu;
   alignas(64) BriefMutex mutex_;
   JobList jobs_;
