@@ -14,8 +14,11 @@
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
 #ifdef __CUDA__
-/* clang looks for this name when it compiles a kernel, whichever version it then calls. */
+/* For <<< >>>, clang calls this name whatever the macros say, so the assembler redirects it. */
 extern "C" cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t, cudaStream_t);
+#ifndef __CUDA_ARCH__
+__asm__(".set cudaLaunchKernel, cudaLaunchKernel_ptsz");
+#endif
 #endif
 #define cudaMemcpy cudaMemcpy_ptds
 #define cudaMemcpy2D cudaMemcpy2D_ptds

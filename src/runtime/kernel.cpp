@@ -146,7 +146,8 @@ std::unique_ptr<LoadedKernel> Kernel::compile(const Extent& block) {
 }
 
 KernelBindings Kernel::bind(const KernelMetadata& metadata) const {
-  KernelBindings bindings = {signature_.name, module_.variables().constant_bank(), module_.variables().constant_bytes(), {}};
+  KernelBindings bindings = {
+      signature_.name, module_.variables().constant_bank(), module_.variables().constant_bytes(), {}};
   for (const std::string& name : metadata.variables) {
     const ModuleVariables::Variable* variable = module_.variables().find(name);
     if (variable == nullptr) {

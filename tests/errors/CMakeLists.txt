@@ -1,6 +1,6 @@
 # Bad input and failing kernels: each must give CUDA's code and a message that names the cause.
 
-foreach(name arguments deadlock faults modules process sum)
+foreach(name arguments deadlock faults modules process)
   anywarp_cuda_program(errors_${name} ${name}.cu
     FLAGS -std=c++17 -arch=compute_80 -I${PROJECT_SOURCE_DIR}/tests/conformance -lcuda)
   add_dependencies(anywarp_tests build_errors_${name})
@@ -12,4 +12,3 @@ foreach(name arguments faults modules process)
 endforeach()
 anywarp_cuda_test(errors.faults.threads DEBUG threads COMMAND ${prefix}faults)
 anywarp_cuda_test(errors.deadlock DEBUG threads COMMAND ${prefix}deadlock)
-anywarp_cuda_test(errors.cache COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cache_test.sh ${prefix}sum)

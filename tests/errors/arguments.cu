@@ -36,9 +36,11 @@ TEST_CASE(bad_launch_shapes) {
   EXPECT_ERROR(launch(1, 257), cudaErrorInvalidValue, "launch bounds allow 256");
   EXPECT_ERROR(launch(1, 1, 49153), cudaErrorInvalidValue, "49153 bytes of dynamic shared memory");
   EXPECT_ERROR(launch(1, 1, size_t{1} << 32), cudaErrorInvalidValue, "dynamic shared memory");
-  EXPECT_ERROR(cudaFuncSetAttribute(bounded, cudaFuncAttributeMaxDynamicSharedMemorySize, 1 << 20), cudaErrorInvalidValue, "166912");
+  EXPECT_ERROR(cudaFuncSetAttribute(bounded, cudaFuncAttributeMaxDynamicSharedMemorySize, 1 << 20),
+               cudaErrorInvalidValue, "166912");
   EXPECT_ERROR(cudaLaunchKernel(bounded, 1, 1, nullptr), cudaErrorInvalidValue, "takes 1 arguments");
-  EXPECT_ERROR(cudaLaunchKernel(expect_device_works, 1, 1, nullptr), cudaErrorInvalidDeviceFunction, "__global__");
+  EXPECT_ERROR(cudaLaunchKernel(expect_device_works, 1, 1, nullptr), cudaErrorInvalidDeviceFunction,
+               "__global__");
   expect_device_works();
 }
 
@@ -52,7 +54,8 @@ TEST_CASE(exhausted_memory) {
     EXPECT_ERROR(cudaMallocHost(&pointer, bytes), cudaErrorMemoryAllocation, "out of memory");
     EXPECT_ERROR(cudaMallocManaged(&pointer, bytes), cudaErrorMemoryAllocation, "out of memory");
     EXPECT_ERROR(cudaMallocAsync(&pointer, bytes, nullptr), cudaErrorMemoryAllocation, "out of memory");
-    EXPECT_ERROR(cudaMallocPitch(&pointer, &pitch, bytes, 1 << 20), cudaErrorMemoryAllocation, "out of memory");
+    EXPECT_ERROR(cudaMallocPitch(&pointer, &pitch, bytes, 1 << 20), cudaErrorMemoryAllocation,
+                 "out of memory");
   }
 
   // Linux would grant all of these, since none is touched.
@@ -77,12 +80,17 @@ TEST_CASE(bad_pointers) {
   EXPECT_ERROR(cudaFreeHost(device), cudaErrorInvalidValue, "is device memory");
   EXPECT_ERROR(cudaMalloc(static_cast<void**>(nullptr), 4), cudaErrorInvalidValue, "is null");
 
-  EXPECT_ERROR(cudaMemcpy(device, host, 17, cudaMemcpyHostToDevice), cudaErrorInvalidValue, "destination is too small");
-  EXPECT_ERROR(cudaMemcpy(host, device + 1, 16, cudaMemcpyDefault), cudaErrorInvalidValue, "source is too small");
-  EXPECT_ERROR(cudaMemcpy(host, device, 4, cudaMemcpyHostToDevice), cudaErrorInvalidValue, "not device memory");
+  EXPECT_ERROR(cudaMemcpy(device, host, 17, cudaMemcpyHostToDevice), cudaErrorInvalidValue,
+               "destination is too small");
+  EXPECT_ERROR(cudaMemcpy(host, device + 1, 16, cudaMemcpyDefault), cudaErrorInvalidValue,
+               "source is too small");
+  EXPECT_ERROR(cudaMemcpy(host, device, 4, cudaMemcpyHostToDevice), cudaErrorInvalidValue,
+               "not device memory");
   EXPECT_ERROR(cudaMemcpy(device, nullptr, 4, cudaMemcpyHostToDevice), cudaErrorInvalidValue, "null pointer");
-  EXPECT_ERROR(cudaMemcpy(device, host, 4, static_cast<cudaMemcpyKind>(7)), cudaErrorInvalidMemcpyDirection, "direction 7");
-  EXPECT_ERROR(cudaMemcpy2D(device, 4, host, 8, 8, 2, cudaMemcpyDefault), cudaErrorInvalidPitchValue, "exceeds a pitch");
+  EXPECT_ERROR(cudaMemcpy(device, host, 4, static_cast<cudaMemcpyKind>(7)), cudaErrorInvalidMemcpyDirection,
+               "direction 7");
+  EXPECT_ERROR(cudaMemcpy2D(device, 4, host, 8, 8, 2, cudaMemcpyDefault), cudaErrorInvalidPitchValue,
+               "exceeds a pitch");
   EXPECT_ERROR(cudaMemset(freed, 0, 4), cudaErrorInvalidValue, "has been freed");
   EXPECT_ERROR(cudaMemset(device, 0, SIZE_MAX), cudaErrorInvalidValue, "cudaMemset");
   EXPECT_ERROR(cudaMemcpyToSymbol(host, host, 4), cudaErrorInvalidSymbol, "__device__");
@@ -102,26 +110,31 @@ TEST_CASE(bad_handles) {
   CHECK_CUDA(cudaStreamCreate(&destroyed));
   CHECK_CUDA(cudaStreamDestroy(destroyed));
   CHECK_CUDA(cudaEventCreate(&event));
-  for (const auto stream : {destroyed, reinterpret_cast<cudaStream_t>(0xdead), reinterpret_cast<cudaStream_t>(event)}) {
-    EXPECT_ERROR(cudaStreamSynchronize(stream), cudaErrorInvalidResourceHandle, "cudaStreamSynchronize", "stream handle");
+  for (const auto stream :
+       {destroyed, reinterpret_cast<cudaStream_t>(0xdead), reinterpret_cast<cudaStream_t>(event)}) {
+    EXPECT_ERROR(cudaStreamSynchronize(stream), cudaErrorInvalidResourceHandle, "cudaStreamSynchronize",
+                 "stream handle");
     EXPECT_ERROR(cudaStreamDestroy(stream), cudaErrorInvalidResourceHandle, "stream handle");
     EXPECT_ERROR(launch(1, 1, 0, stream), cudaErrorInvalidResourceHandle, "stream handle");
   }
-  EXPECT_ERROR(cudaEventElapsedTime(&milliseconds, event, event), cudaErrorInvalidResourceHandle, "not been recorded");
+  EXPECT_ERROR(cudaEventElapsedTime(&milliseconds, event, event), cudaErrorInvalidResourceHandle,
+               "not been recorded");
   CHECK_CUDA(cudaDeviceReset());
   EXPECT_ERROR(cudaEventRecord(event), cudaErrorInvalidResourceHandle, "event handle");
   EXPECT_ERROR(cudaEventQuery(nullptr), cudaErrorInvalidResourceHandle, "event handle");
   EXPECT_ERROR(cudaSetDevice(1), cudaErrorInvalidDevice, "no device 1");
   EXPECT_ERROR(cuCtxSetCurrent(reinterpret_cast<CUcontext>(8)), CUDA_ERROR_INVALID_CONTEXT, "context handle");
   EXPECT_ERROR(cuModuleUnload(reinterpret_cast<CUmodule>(8)), CUDA_ERROR_INVALID_HANDLE, "module handle");
-  EXPECT_ERROR(cuLaunchKernel(nullptr, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr), CUDA_ERROR_INVALID_HANDLE, "function handle");
+  EXPECT_ERROR(cuLaunchKernel(nullptr, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr),
+               CUDA_ERROR_INVALID_HANDLE, "function handle");
   expect_device_works();
 }
 
 TEST_CASE(a_host_function_that_waits_gets_an_error_instead_of_hanging) {
   cudaError_t status = cudaSuccess;
   const auto wait_inside = [&] {
-    cudaLaunchHostFunc(nullptr, [](void* result) { *static_cast<cudaError_t*>(result) = cudaDeviceSynchronize(); }, &status);
+    cudaLaunchHostFunc(
+        nullptr, [](void* result) { *static_cast<cudaError_t*>(result) = cudaDeviceSynchronize(); }, &status);
     cudaDeviceSynchronize();
     return status;
   };

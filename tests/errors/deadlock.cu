@@ -1,4 +1,5 @@
-// Thread mode reports threads that wait for each other. On a GPU, and in vector mode, the result is undefined.
+// Thread mode reports threads that wait for each other. On a GPU, and in vector mode, the result is
+// undefined.
 #include "expect_error.h"
 
 __global__ void mismatched_waits() {
@@ -10,5 +11,6 @@ __global__ void mismatched_waits() {
 }
 
 TEST_CASE(a_deadlock_is_reported) {
-  EXPECT_FAULT((mismatched_waits<<<1, 32>>>()), cudaErrorLaunchFailure, "deadlock", "0x0000ffff", "at a barrier");
+  EXPECT_FAULT((mismatched_waits<<<1, 32>>>()), cudaErrorLaunchFailure, "deadlock", "0x0000ffff",
+               "at a barrier");
 }

@@ -31,7 +31,8 @@ std::string capture_errors(Action action) {
 }
 
 template <typename Call, typename Code>
-void expect_error(Call call, Code code, std::initializer_list<const char*> texts, const char* file, int line) {
+void expect_error(Call call, Code code, std::initializer_list<const char*> texts, const char* file,
+                  int line) {
   Code got = {};
   const std::string message = capture_errors([&] { got = call(); });
   expect_value(got, code, "the status", file, line);

@@ -49,9 +49,11 @@ static int* fresh_memory(size_t bytes = 256) {
 
 TEST_CASE(unmapped_memory_is_named) {
   fresh_memory();
-  EXPECT_FAULT((store<<<100, 32>>>(nullptr, 4)), cudaErrorIllegalAddress, "store", "block [99,0,0]", "null pointer");
+  EXPECT_FAULT((store<<<100, 32>>>(nullptr, 4)), cudaErrorIllegalAddress, "store", "block [99,0,0]",
+               "null pointer");
   int* large = fresh_memory(4 << 20);
-  EXPECT_FAULT((store<<<1, 32>>>(large, 7 << 18)), cudaErrorIllegalAddress, "from an allocation of 4194304 bytes");
+  EXPECT_FAULT((store<<<1, 32>>>(large, 7 << 18)), cudaErrorIllegalAddress,
+               "from an allocation of 4194304 bytes");
   large = fresh_memory(4 << 20);
   CHECK_CUDA(cudaFree(large));
   EXPECT_FAULT((store<<<1, 32>>>(large, 0)), cudaErrorIllegalAddress, "illegal memory access");
@@ -60,7 +62,8 @@ TEST_CASE(unmapped_memory_is_named) {
   small = fresh_memory();
   EXPECT_FAULT((store_shared<<<1, 32>>>(small, 1 << 20)), cudaErrorIllegalAddress, "of shared memory");
   fresh_memory();
-  EXPECT_FAULT((print<<<1, 32>>>(reinterpret_cast<const char*>(16))), cudaErrorIllegalAddress, "print", "0x10");
+  EXPECT_FAULT((print<<<1, 32>>>(reinterpret_cast<const char*>(16))), cudaErrorIllegalAddress, "print",
+               "0x10");
 }
 
 TEST_CASE(a_fault_is_sticky_until_a_reset) {
@@ -95,11 +98,21 @@ TEST_CASE(work_behind_a_fault_is_dropped_and_callbacks_are_told) {
     bool function_ran = false;
     cudaError_t callback_status = cudaSuccess;
   } seen;
-  CHECK_CUDA(cudaLaunchHostFunc(nullptr, [](void* data) { while (!static_cast<Seen*>(data)->released) usleep(100); }, &seen));
+  CHECK_CUDA(cudaLaunchHostFunc(
+      nullptr,
+      [](void* data) {
+        while (!static_cast<Seen*>(data)->released) usleep(100);
+      },
+      &seen));
   store<<<1, 32>>>(nullptr, 0);
   store<<<1, 32>>>(seen.stored, 0);
   cudaLaunchHostFunc(nullptr, [](void* data) { static_cast<Seen*>(data)->function_ran = true; }, &seen);
-  cudaStreamAddCallback(nullptr, [](cudaStream_t, cudaError_t status, void* data) { static_cast<Seen*>(data)->callback_status = status; }, &seen, 0);
+  cudaStreamAddCallback(
+      nullptr,
+      [](cudaStream_t, cudaError_t status, void* data) {
+        static_cast<Seen*>(data)->callback_status = status;
+      },
+      &seen, 0);
   EXPECT_FAULT(seen.released = true, cudaErrorIllegalAddress, "store");
   EXPECT(seen.stored[0] == 0 && !seen.function_ran);
   EXPECT_EQ(seen.callback_status, cudaErrorIllegalAddress);
@@ -107,7 +120,8 @@ TEST_CASE(work_behind_a_fault_is_dropped_and_callbacks_are_told) {
 
 TEST_CASE(assertions_and_traps) {
   fresh_memory();
-  EXPECT_FAULT((check_id<<<4, 64>>>(133)), cudaErrorAssert, "faults.cu:", "block: [2,0,0], thread: [5,0,0] Assertion `", "!= forbidden` failed.");
+  EXPECT_FAULT((check_id<<<4, 64>>>(133)), cudaErrorAssert,
+               "faults.cu:", "block: [2,0,0], thread: [5,0,0] Assertion `", "!= forbidden` failed.");
   fresh_memory();
   EXPECT_FAULT((trap<<<4, 64>>>()), cudaErrorLaunchFailure, "executed a trap");
 }

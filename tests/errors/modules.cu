@@ -4,7 +4,9 @@
 #include "expect_error.h"
 
 // The text starts on line 4.
-static std::string module_with(const std::string& text) { return ".version 8.0\n.target sm_80\n.address_size 64\n" + text; }
+static std::string module_with(const std::string& text) {
+  return ".version 8.0\n.target sm_80\n.address_size 64\n" + text;
+}
 
 static CUresult load(const std::string& image, CUmodule* module = nullptr) {
   CUmodule ignored;
@@ -19,8 +21,10 @@ static CUresult launch(CUmodule module, const char* name, unsigned threads = 1) 
 }
 
 TEST_CASE(malformed_ptx_names_its_line) {
-  EXPECT_ERROR(load(module_with(".entry k() {\n  frobnicate.u32 %r1;\n}")), CUDA_ERROR_INVALID_PTX, "cuModuleLoadData", "line 5, column 3", "frobnicate");
-  EXPECT_ERROR(load(module_with(".entry k() {\n\n  mov.u32 %nowhere, 1;\n}")), CUDA_ERROR_INVALID_PTX, "line 6", "%nowhere");
+  EXPECT_ERROR(load(module_with(".entry k() {\n  frobnicate.u32 %r1;\n}")), CUDA_ERROR_INVALID_PTX,
+               "cuModuleLoadData", "line 5, column 3", "frobnicate");
+  EXPECT_ERROR(load(module_with(".entry k() {\n\n  mov.u32 %nowhere, 1;\n}")), CUDA_ERROR_INVALID_PTX,
+               "line 6", "%nowhere");
   EXPECT_ERROR(load(module_with(".entry k() {\n  ret;")), CUDA_ERROR_INVALID_PTX, "cuModuleLoadData");
   EXPECT_ERROR(load("this is not PTX"), CUDA_ERROR_INVALID_PTX, "line 1, column 1");
 }
@@ -33,7 +37,8 @@ TEST_CASE(the_error_log_gets_the_message_and_is_not_overrun) {
     void* values[] = {log.data(), reinterpret_cast<void*>(capacity)};
     const std::string text = module_with(".entry k() { frobnicate; }");
     CUmodule module;
-    EXPECT_ERROR(cuModuleLoadDataEx(&module, text.c_str(), 2, options, values), CUDA_ERROR_INVALID_PTX, "frobnicate");
+    EXPECT_ERROR(cuModuleLoadDataEx(&module, text.c_str(), 2, options, values), CUDA_ERROR_INVALID_PTX,
+                 "frobnicate");
     EXPECT_EQ(log.back(), '#');
     EXPECT(capacity == 8 ? strlen(log.data()) == 7 : strstr(log.data(), "frobnicate") != nullptr);
   }
@@ -50,7 +55,8 @@ TEST_CASE(images_that_are_not_ptx) {
 
 TEST_CASE(an_unsupported_instruction_fails_only_its_kernel) {
   CUmodule module;
-  CHECK_CUDA(load(module_with(".entry good() { ret; }\n.entry bad() { wgmma.fence.sync.aligned; ret; }"), &module));
+  CHECK_CUDA(
+      load(module_with(".entry good() { ret; }\n.entry bad() { wgmma.fence.sync.aligned; ret; }"), &module));
   for (int attempt = 0; attempt < 2; ++attempt) {
     EXPECT_ERROR(launch(module, "bad"), CUDA_ERROR_NOT_SUPPORTED, "kernel bad", "line 5", "wgmma");
   }
@@ -60,10 +66,12 @@ TEST_CASE(an_unsupported_instruction_fails_only_its_kernel) {
 }
 
 TEST_CASE(resources_past_the_limits) {
-  EXPECT_ERROR(load(module_with(".const .b8 table[65537];")), CUDA_ERROR_INVALID_PTX, "65537 bytes of constant memory");
+  EXPECT_ERROR(load(module_with(".const .b8 table[65537];")), CUDA_ERROR_INVALID_PTX,
+               "65537 bytes of constant memory");
   CUmodule module;
   CHECK_CUDA(load(module_with(".entry exact() .reqntid 64 { ret; }\n"
-                              ".entry wide() { .shared .b8 s[49153]; .reg .b32 %r; mov.u32 %r, 0; st.volatile.shared.u8 [s], %r; }"),
+                              ".entry wide() { .shared .b8 s[49153]; .reg .b32 %r; mov.u32 %r, 0; "
+                              "st.volatile.shared.u8 [s], %r; }"),
                   &module));
   EXPECT_ERROR(launch(module, "exact", 32), CUDA_ERROR_INVALID_VALUE, "requires a block of 64x1x1");
   EXPECT_ERROR(launch(module, "wide"), CUDA_ERROR_INVALID_PTX, "shared memory");

@@ -42,8 +42,8 @@ static int run_in_child(void (*body)()) {
   return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-#define CHILD_CASE(name, status)                              \
-  static void name();                                         \
+#define CHILD_CASE(name, status)                             \
+  static void name();                                        \
   TEST_CASE(name) { EXPECT_EQ(run_in_child(name), status); } \
   static void name()
 
@@ -134,7 +134,8 @@ CHILD_CASE(workers_do_not_inherit_the_rounding_mode, 0) {
 
 CHILD_CASE(a_fork_after_first_use_gets_an_error, 0) {
   EXPECT(device_works());
-  EXPECT_EQ(run_in_child([] { EXPECT_ERROR(cudaDeviceSynchronize(), cudaErrorInitializationError, "forked"); }), 0);
+  EXPECT_EQ(
+      run_in_child([] { EXPECT_ERROR(cudaDeviceSynchronize(), cudaErrorInitializationError, "forked"); }), 0);
   EXPECT(device_works());
 }
 

@@ -1,0 +1,22 @@
+add_executable(runtime_tests EXCLUDE_FROM_ALL cpu_device_test.cpp fatbin_test.cpp kernel_cache_test.cpp)
+target_link_libraries(runtime_tests PRIVATE anywarp_runtime GTest::gtest_main)
+# Optimising GoogleTest's macros takes longer than running them.
+target_compile_options(runtime_tests PRIVATE -O0)
+add_test(NAME runtime.units COMMAND runtime_tests)
+set_tests_properties(runtime.units PROPERTIES TIMEOUT 120)
+
+anywarp_cuda_program(runtime_sum sum.cu)
+add_dependencies(anywarp_tests runtime_tests build_runtime_sum)
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(sum ${CMAKE_CURRENT_BINARY_DIR}/runtime_sum)
+anywarp_cuda_test(runtime.cache COMMAND ${here}/cache_test.sh ${sum})
+anywarp_cuda_test(runtime.commands COMMAND ${here}/commands_test.sh ${ANYWARP_BIN_DIR}/anywarp ${sum})
+anywarp_cuda_test(runtime.libraries COMMAND ${here}/libraries_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER})
+
+find_program(ANYWARP_NVCC nvcc PATHS /usr/local/cuda/bin)
+file(REAL_PATH ${ANYWARP_NVCC} nvcc)
+cmake_path(GET nvcc PARENT_PATH nvcc_folder)
+add_test(NAME runtime.layout
+  COMMAND ${CMAKE_COMMAND} -DOURS=${PROJECT_SOURCE_DIR}/include -DTHEIRS=${nvcc_folder}/../include
+          -DCOMPILER=${CMAKE_C_COMPILER} -DWORK=${CMAKE_CURRENT_BINARY_DIR} -P ${here}/layout_test.cmake)
+set_tests_properties(runtime.layout PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")

@@ -32,7 +32,9 @@ void cuGetErrorString(CUresult error, const char** text) {
 // Only NVIDIA's own libraries ask for these private tables.
 void cuGetExportTable(const void** table, const CUuuid* /*id*/) {
   required(table) = nullptr;
-  reject(CUDA_ERROR_NOT_SUPPORTED, "this program holds NVIDIA's CUDA runtime or another of its libraries, which cannot run on anywarp; build it with `anywarp cc`, or link it with `-cudart shared`");
+  reject(CUDA_ERROR_NOT_SUPPORTED,
+         "this program holds NVIDIA's CUDA runtime or another of its libraries, which cannot run on anywarp; "
+         "build it with `anywarp cc`, or link it with `-cudart shared`");
 }
 
 // With no profiler attached, CUDA defines these to do nothing.

@@ -106,7 +106,8 @@ TEST_CASE(a_module_launches_with_a_list_or_a_buffer) {
     CUdeviceptr out;
   } packed = {200, out};
   bytes = sizeof packed;
-  void* extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &packed, CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes, CU_LAUNCH_PARAM_END};
+  void* extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &packed, CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes,
+                   CU_LAUNCH_PARAM_END};
   CHECK_CUDA(cuLaunchKernel(ramp, 1, 1, 1, 40, 1, 1, 0, nullptr, nullptr, extra));
   CHECK_CUDA(cuModuleUnload(module));
   expect_each("from a buffer", download<int>(out, 40), [](size_t i) { return 200 * i + 1000; });

@@ -29,7 +29,9 @@ class Gate {
 
 class Stream {
  public:
-  explicit Stream(unsigned flags = cudaStreamDefault) { CHECK_CUDA(cudaStreamCreateWithFlags(&stream_, flags)); }
+  explicit Stream(unsigned flags = cudaStreamDefault) {
+    CHECK_CUDA(cudaStreamCreateWithFlags(&stream_, flags));
+  }
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream() { cudaStreamDestroy(stream_); }

@@ -64,9 +64,11 @@ TEST_CASE(copies_and_fills_touch_exactly_their_bytes) {
     CHECK_CUDA(cudaMemcpyAsync(first + 1, source.data(), bytes, cudaMemcpyHostToDevice));
     CHECK_CUDA(cudaMemcpy(second + 3, first + 1, bytes, cudaMemcpyDefault));
     CHECK_CUDA(cudaMemset(first + 2, 0x117, bytes));
-    expect_each(Text("copy of %zu", bytes), second.read(), [&](size_t i) { return i - 3 < bytes ? source[i - 3] : kUnwrittenByte; });
-    expect_each(Text("fill of %zu", bytes), first.read(),
-                [&](size_t i) { return i - 2 < bytes ? 0x17 : i == 1 ? source[0] : kUnwrittenByte; });
+    expect_each(Text("copy of %zu", bytes), second.read(),
+                [&](size_t i) { return i - 3 < bytes ? source[i - 3] : kUnwrittenByte; });
+    expect_each(Text("fill of %zu", bytes), first.read(), [&](size_t i) {
+      return i - 2 < bytes ? 0x17 : i == 1 ? source[0] : kUnwrittenByte;
+    });
   }
 }
 
@@ -78,10 +80,12 @@ TEST_CASE(pitched_copies_and_fills_skip_the_gaps) {
     size_t pitch = 0;
     CHECK_CUDA(cudaMallocPitch(&device, &pitch, kWidth, height));
     EXPECT(pitch >= kWidth && pitch % 32 == 0);
-    CHECK_CUDA(cudaMemcpy2DAsync(device, pitch, source.data(), kHostPitch, kWidth, height, cudaMemcpyHostToDevice));
+    CHECK_CUDA(
+        cudaMemcpy2DAsync(device, pitch, source.data(), kHostPitch, kWidth, height, cudaMemcpyHostToDevice));
     CHECK_CUDA(cudaMemset2D(device + 10, pitch, 1, 300, height));
     std::vector<unsigned char> result(source.size(), 2);
-    CHECK_CUDA(cudaMemcpy2D(result.data(), kHostPitch, device, pitch, kWidth, height, cudaMemcpyDeviceToHost));
+    CHECK_CUDA(
+        cudaMemcpy2D(result.data(), kHostPitch, device, pitch, kWidth, height, cudaMemcpyDeviceToHost));
     expect_each("rows", result, [&](size_t i) {
       const size_t column = i % kHostPitch;
       return column >= kWidth ? 2 : column - 10 < 300 ? 1 : source[i];

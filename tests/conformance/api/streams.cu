@@ -129,7 +129,9 @@ TEST_CASE(host_functions_run_in_stream_order) {
   append<<<1, 1, 0, stream>>>(value, 1);
   CHECK_CUDA(cudaLaunchHostFunc(stream, [](void* data) { *static_cast<int*>(data) *= 3; }, value));
   append<<<1, 1, 0, stream>>>(value, 2);
-  const auto callback = [](cudaStream_t, cudaError_t status, void* data) { *static_cast<int*>(data) += status == cudaSuccess; };
+  const auto callback = [](cudaStream_t, cudaError_t status, void* data) {
+    *static_cast<int*>(data) += status == cudaSuccess;
+  };
   CHECK_CUDA(cudaStreamAddCallback(stream, callback, value, 0));
   CHECK_CUDA(cudaStreamSynchronize(stream));
   EXPECT_EQ(*value, 33);

@@ -177,7 +177,9 @@ void WorkerPool::call_workers(std::unique_lock<BriefMutex>& lock, int free_cpu) 
   };
   if (unclaimed > 0) {
     // A worker that was called earlier may be waiting for another process to leave its core. These are not.
-    call_if([&](const Worker& worker) { return &worker == this_worker || (free_cpu >= 0 && worker.cpu == free_cpu); });
+    call_if([&](const Worker& worker) {
+      return &worker == this_worker || (free_cpu >= 0 && worker.cpu == free_cpu);
+    });
     call_if([&](const Worker& worker) { return worker.state == Spinning && can_help(worker); });
     call_if(can_help);
     if (std::ranges::any_of(jobs_, [](const PostedJob& posted) { return posted.workers == 0; })) {

@@ -1,4 +1,5 @@
-// A program for cache_test.sh, which uses the device from a static constructor as well as from main.
+// A program for the scripts in this folder, which uses the device from a static constructor as well as from
+// main.
 #include <cuda_runtime.h>
 #include <sys/resource.h>
 
@@ -26,6 +27,7 @@ int main() {
   getrusage(RUSAGE_SELF, &usage);
   rusage children = {};
   getrusage(RUSAGE_CHILDREN, &children);
-  std::printf("%s%s\n", children.ru_maxrss > 0 ? "compiled" : "cached", usage.ru_maxrss > kMaxKibibytes ? " but large" : "");
+  std::printf("%s%s\n", children.ru_maxrss > 0 ? "compiled" : "cached",
+              usage.ru_maxrss > kMaxKibibytes ? " but large" : "");
   return right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,0 +1,36 @@
+#!/bin/sh
+# `anywarp run`, `anywarp devices` and the traces. Usage: commands_test.sh ANYWARP CUDA_PROGRAM
+set -u
+anywarp=$1 program=$2
+failed=0
+
+# expect STATUS PATTERN COMMAND...
+expect() {
+  status=$1 pattern=$2
+  shift 2
+  output=$("$@" 2>&1)
+  got=$?
+  [ $got = "$status" ] && printf '%s\n' "$output" | grep -Eq -- "$pattern" && return
+  printf '%s\n  gave status %s and: %s\n' "$*" $got "$output"
+  failed=1
+}
+
+expect 7 '^\[a b\]\[--device\]\[\$x;\]$' "$anywarp" run -- sh -c 'printf "[%s]" "$@"; exit 7' sh 'a b' --device '$x;'
+expect 0 '^--json$' "$anywarp" run printf '%s\n' --json
+expect 0 '^cpu:0$' "$anywarp" run --device cpu:0 -- printenv ANYWARP_DEVICE
+expect 127 'cannot run no-such-program' "$anywarp" run -- no-such-program
+expect 2 'PROGRAM' "$anywarp" run
+expect 1 'vulkan:1.*not built yet' "$anywarp" run --device vulkan:1 -- true
+expect 1 "no device 'cpu:x'" "$anywarp" run --device cpu:x -- true
+expect 1 "no device 'cpu:1'" env ANYWARP_DEVICE=cpu:1 "$anywarp" run -- true
+
+expect 0 '^cpu: anywarp CPU' "$anywarp" devices
+expect 0 '^amd: unavailable: .*not built yet' "$anywarp" devices
+first_cpu=$(sed -En 's/^Cpus_allowed_list:\s*([0-9]+).*/\1/p' /proc/self/status)
+expect 0 '"multiprocessors": 1,' taskset -c "$first_cpu" "$anywarp" devices --json
+expect 0 'compiled|cached' taskset -c "$first_cpu" "$anywarp" run -- "$program"
+
+expect 0 '^anywarp: cudaLaunchKernel\(.*grid=1x1x1, block=100x1x1.*\) = cudaSuccess$' env ANYWARP_DEBUG=api "$program"
+expect 0 '^anywarp: kernel .*add.* block 100x1x1: vector mode, [0-9]+ lanes$' env ANYWARP_DEBUG=kernels "$program"
+expect 0 'block 100x1x1: thread mode: .' env ANYWARP_DEBUG=kernels,threads "$program"
+exit $failed
