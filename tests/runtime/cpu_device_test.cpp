@@ -42,7 +42,7 @@ TEST(WorkerPool, RunsEachItemOnce) {
   for (uint64_t items = 1; items < 500'000; items += items / 3 + 1) {
     std::vector<std::atomic<int>> runs(items);
     post(items, [&](uint64_t item) { ++runs.at(item); }).wait();
-    EXPECT_EQ(std::ranges::count(runs, 1), static_cast<ptrdiff_t>(items));
+    EXPECT_EQ(std::count(runs.begin(), runs.end(), 1), static_cast<ptrdiff_t>(items));
   }
 }
 

@@ -22,9 +22,10 @@ string(REGEX REPLACE "/\\* CUDA 13 dropped[^}]*" "" text "${text}")
 string(REPLACE ";" "@" text "${text}")
 
 set(body "")
-string(REGEX MATCHALL "\n(  |#define )(cuda|CU_|CUDA_)[A-Za-z0-9_]+( =|,|\n| [0(])" constants "${text}")
+set(constant "(cuda|CU_|CUDA_)[A-Za-z0-9_]+")
+string(REGEX MATCHALL "\n  ${constant}( =|,|\n)|\n#define ${constant} " constants "${text}")
 foreach(match IN LISTS constants)
-  string(REGEX MATCH "(cuda|CU_|CUDA_)[A-Za-z0-9_]+" name "${match}")
+  string(REGEX MATCH "${constant}" name "${match}")
   string(APPEND body "SHOW(${name});\n")
 endforeach()
 
