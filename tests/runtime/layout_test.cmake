@@ -31,7 +31,7 @@ endforeach()
 
 string(REGEX MATCHALL "typedef (struct|union) [A-Za-z0-9_]+ {(\n  [^\n]*)+\n *} [A-Za-z0-9_]+" records "${text}")
 foreach(record IN LISTS records)
-  string(REGEX MATCH "[A-Za-z0-9_]+$" type "${record}")
+  string(REGEX MATCH "(struct|union) [A-Za-z0-9_]+" type "${record}")
   string(APPEND body "SHOW(sizeof(${type})); SHOW(_Alignof(${type}));\n")
   string(REGEX REPLACE "\\[[^]]*\\]|\n    [^\n]*" "" record "${record}")
   string(REGEX MATCHALL "[A-Za-z0-9_]+[@,]" fields "${record}")

@@ -116,7 +116,7 @@ TEST_CASE(a_module_launches_with_a_list_or_a_buffer) {
 TEST_CASE(wide_fills_and_copies_with_offsets) {
   const OwnContext context;
   CUdeviceptr rows = 0;
-  constexpr size_t kColumns = 512, kRows = 200, kPitch = 2 * kColumns;
+  constexpr size_t kColumns = 512, kRows = 500, kPitch = 2 * kColumns;
   CHECK_CUDA(cuMemAlloc(&rows, kPitch * kRows));
   CHECK_CUDA(cuMemsetD32(rows, 0x00020001, kPitch * kRows / 4));
   CHECK_CUDA(cuMemsetD2D16(rows + 2, kPitch, 0x1234, 301, kRows));

@@ -58,7 +58,7 @@ TEST_CASE(free_memory_follows_allocations) {
 }
 
 TEST_CASE(copies_and_fills_touch_exactly_their_bytes) {
-  for (const size_t bytes : {1, 4095, 65536, 65537, 1000003, 17000001}) {
+  for (const size_t bytes : {1, 4095, 262144, 262145, 1000003, 17000001}) {
     const std::vector<unsigned char> source = Random(bytes).bits<unsigned char>(bytes);
     Buffer<unsigned char> first(bytes + 8), second(bytes + 8);
     CHECK_CUDA(cudaMemcpyAsync(first + 1, source.data(), bytes, cudaMemcpyHostToDevice));

@@ -7,7 +7,8 @@
 namespace anywarp::runtime::cpu {
 namespace {
 
-constexpr size_t kSmallBytes = 64 << 10;
+constexpr size_t kSmallBytes = 256 << 10;
+constexpr size_t kPieceBytes = 64 << 10;
 
 const Rows& destination(const Transfer& transfer) {
   return std::visit([](const auto& action) -> const Rows& { return action.to; }, transfer);
@@ -53,7 +54,7 @@ size_t choose_piece_bytes(const Transfer& transfer) {
   const size_t bytes = destination(transfer).bytes();
   if (overlaps_itself(transfer)) return bytes;
   // Two workers that touch one new huge page together would both clear it.
-  return bytes >= 8 * kHugePageBytes ? kHugePageBytes : kSmallBytes;
+  return bytes >= 8 * kHugePageBytes ? kHugePageBytes : kPieceBytes;
 }
 
 }  // namespace
