@@ -30,7 +30,6 @@
 #define cuDeviceTotalMem cuDeviceTotalMem_v2
 #define cuEventDestroy cuEventDestroy_v2
 #define cuEventElapsedTime cuEventElapsedTime_v2
-#define cuGetProcAddress cuGetProcAddress_v2
 #define cuMemAdvise cuMemAdvise_v2
 #define cuMemAlloc cuMemAlloc_v2
 #define cuMemAllocHost cuMemAllocHost_v2
@@ -58,6 +57,7 @@
 
 #define cuEventRecord __ANYWARP_CU_PTSZ(cuEventRecord)
 #define cuEventRecordWithFlags __ANYWARP_CU_PTSZ(cuEventRecordWithFlags)
+#define cuGetProcAddress __ANYWARP_CU_PTSZ(cuGetProcAddress_v2)
 #define cuLaunchHostFunc __ANYWARP_CU_PTSZ(cuLaunchHostFunc)
 #define cuLaunchKernel __ANYWARP_CU_PTSZ(cuLaunchKernel)
 #define cuLaunchKernelEx __ANYWARP_CU_PTSZ(cuLaunchKernelEx)

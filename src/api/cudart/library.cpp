@@ -9,7 +9,6 @@ void cudaRuntimeGetVersion(int* version) { required(version) = CUDART_VERSION; }
 
 void cudaGetDriverEntryPointByVersion(const char* symbol, void** function, unsigned version,
                                       unsigned long long flags, cudaDriverEntryPointQueryResult* status) {
-  if (flags == cudaEnableDefault && uses_per_thread_stream()) flags = cudaEnablePerThreadDefaultStream;
   CUdriverProcAddressQueryResult found = {};
   check(cuInit(0));
   check(cuGetProcAddress(symbol, function, static_cast<int>(version), flags, &found));
