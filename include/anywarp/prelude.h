@@ -22,6 +22,23 @@ union __anywarp_unconstructed {
   __T __value;
 };
 
+#ifndef __CUDA_ARCH__
+/* clang registers a file's kernels only after its static constructors, which may launch them. So this calls
+   the registration early as well. Only the assembler can name it, and it is absent from a file without
+   kernels. */
+asm(".ifndef __anywarp_registration\n"
+    ".weakref __anywarp_module_ctor, __cuda_module_ctor\n"
+    ".pushsection .data.rel.ro, \"aw\"\n"
+    ".balign 8\n"
+    "__anywarp_registration: .quad __anywarp_module_ctor\n"
+    ".popsection\n"
+    ".endif");
+extern "C" __attribute__((visibility("hidden"))) void (*const __anywarp_registration)();
+__attribute__((constructor(101))) static void __anywarp_register_early() {
+  if (__anywarp_registration) __anywarp_registration();
+}
+#endif
+
 /* clang calls this for <<<...>>>. */
 extern "C" unsigned __cudaPushCallConfiguration(dim3 __grid, dim3 __block, size_t __shared_bytes = 0,
                                                 cudaStream_t __stream = 0);

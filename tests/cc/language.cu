@@ -123,3 +123,10 @@ TEST_CASE(memory_may_be_accessed_as_another_type) {
   overwrite_as_integer<<<1, 1>>>(values, 0);
   expect_equal("values", values.read(), {2, 2});
 }
+
+static const cudaError_t status_before_main = [] {
+  cudaFuncAttributes attributes;
+  return cudaFuncGetAttributes(&attributes, gather);
+}();
+
+TEST_CASE(static_constructors_can_use_kernels) { EXPECT_EQ(status_before_main, cudaSuccess); }
