@@ -101,6 +101,12 @@ TEST_F(Driver, MakesLibraries) {
   EXPECT_EQ(cc({"-run", "-L.", "-lstatic", "main.cpp"}), 42) << output();
 }
 
+TEST_F(Driver, LaunchesOnThePerThreadStream) {
+  write("main.cu", std::string(kAnswer) + std::string(kMain));
+  EXPECT_EQ(cc({"--default-stream", "per-thread", "main.cu", "-run"}), 42) << output();
+  EXPECT_TRUE(contains(read_file("a.out"), "cudaLaunchKernel_ptsz"));
+}
+
 TEST_F(Driver, TakesOddPathsAndWindowsText) {
   const std::string folder = "@déjà vu, $(x) 'y'";
   write(folder + "/inc/answer.cuh", kAnswer);

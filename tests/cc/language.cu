@@ -124,6 +124,15 @@ TEST_CASE(memory_may_be_accessed_as_another_type) {
   expect_equal("values", values.read(), {2, 2});
 }
 
+TEST_CASE(conversions_to_integers_saturate) {
+  check_on_device(
+      [] __device__(float x) {
+        float large = INFINITY;
+        return static_cast<int>(large) == INT_MAX && static_cast<unsigned>(-x) == 0;
+      },
+      [](double) { return 1; });
+}
+
 static const cudaError_t status_before_main = [] {
   cudaFuncAttributes attributes;
   return cudaFuncGetAttributes(&attributes, gather);

@@ -52,6 +52,13 @@ Arguments leniency_flags(Language language) {
                            "-Wno-error=non-pod-varargs"};
 }
 
+// --default-stream defines this macro, and some builds define it themselves.
+bool uses_per_thread_stream(const Options& options) {
+  return std::ranges::any_of(options.language_flags + options.host_flags, [](const std::string& flag) {
+    return flag.starts_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
+  });
+}
+
 // What both passes over a CUDA source share.
 Arguments cuda_command(const Options& options) {
   const int architecture = choose_architecture(options.architectures);
@@ -69,6 +76,7 @@ Arguments cuda_command(const Options& options) {
   command += {"-D__CUDACC__", "-U__CUDA_ARCH_LIST__", fmt::format("-D__CUDA_ARCH_LIST__={}0", architecture)};
   if (options.device_debug) command += {"-D__CUDACC_DEBUG__"};
   if (options.relocatable_device_code) command += {"-D__CUDACC_RDC__"};
+  if (uses_per_thread_stream(options)) command += {"-Xclang", "-fgpu-default-stream=per-thread"};
   command += {"-include", "anywarp/prelude.h"};
   return command + leniency_flags(Language::Cuda) + search_path_flags(options) + options.language_flags;
 }
@@ -106,6 +114,8 @@ Arguments float_flags(const FloatOptions& floats) {
     flags += {"-mllvm", floats.fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1"};
   }
   if (!floats.precise_square_root.value_or(!floats.fast_math)) flags += {"-mllvm", "-nvptx-prec-sqrtf32=0"};
+  // Conversions to integers saturate on a GPU, and code such as `int least = INFINITY` relies on it.
+  flags += {"-fno-strict-float-cast-overflow"};
   // With errno in play, __builtin_expf and its kin stay calls to expf, which the math library defines. That
   // is how the overloads of <cmath> reach it. The first library to define a function supplies it.
   flags += {"-fmath-errno"};
