@@ -26,19 +26,19 @@ static inline cudaError_t cudaEventCreate(cudaEvent_t* __event, unsigned __flags
 static inline cudaError_t cudaMallocHost(void** __pointer, size_t __bytes, unsigned __flags) {
   return ::cudaHostAlloc(__pointer, __bytes, __flags);
 }
-__ANYWARP_OVERLOAD(cudaMalloc, (__T * *__pointer, size_t __bytes), __ANYWARP_OUT(__pointer), __bytes)
-__ANYWARP_OVERLOAD(cudaMallocAsync, (__T * *__pointer, size_t __bytes, cudaStream_t __stream),
+__ANYWARP_OVERLOAD(cudaMalloc, (__T** __pointer, size_t __bytes), __ANYWARP_OUT(__pointer), __bytes)
+__ANYWARP_OVERLOAD(cudaMallocAsync, (__T** __pointer, size_t __bytes, cudaStream_t __stream),
                    __ANYWARP_OUT(__pointer), __bytes, __stream)
-__ANYWARP_OVERLOAD(cudaMallocPitch, (__T * *__pointer, size_t* __pitch, size_t __width, size_t __height),
+__ANYWARP_OVERLOAD(cudaMallocPitch, (__T** __pointer, size_t* __pitch, size_t __width, size_t __height),
                    __ANYWARP_OUT(__pointer), __pitch, __width, __height)
 __ANYWARP_OVERLOAD(cudaMallocManaged,
-                   (__T * *__pointer, size_t __bytes, unsigned __flags = cudaMemAttachGlobal),
+                   (__T** __pointer, size_t __bytes, unsigned __flags = cudaMemAttachGlobal),
                    __ANYWARP_OUT(__pointer), __bytes, __flags)
-__ANYWARP_OVERLOAD(cudaMallocHost, (__T * *__pointer, size_t __bytes, unsigned __flags = 0),
+__ANYWARP_OVERLOAD(cudaMallocHost, (__T** __pointer, size_t __bytes, unsigned __flags = 0),
                    __ANYWARP_OUT(__pointer), __bytes, __flags)
-__ANYWARP_OVERLOAD(cudaHostAlloc, (__T * *__pointer, size_t __bytes, unsigned __flags),
+__ANYWARP_OVERLOAD(cudaHostAlloc, (__T** __pointer, size_t __bytes, unsigned __flags),
                    __ANYWARP_OUT(__pointer), __bytes, __flags)
-__ANYWARP_OVERLOAD(cudaHostGetDevicePointer, (__T * *__pointer, void* __host_pointer, unsigned __flags),
+__ANYWARP_OVERLOAD(cudaHostGetDevicePointer, (__T** __pointer, void* __host_pointer, unsigned __flags),
                    __ANYWARP_OUT(__pointer), __host_pointer, __flags)
 __ANYWARP_OVERLOAD(cudaStreamAttachMemAsync,
                    (cudaStream_t __stream, __T* __pointer, size_t __bytes = 0,
@@ -71,17 +71,17 @@ __ANYWARP_OVERLOAD(cudaMemcpyFromSymbolAsync,
 /* Kernels */
 
 __ANYWARP_OVERLOAD(cudaLaunchKernel,
-                   (__T * __kernel, dim3 __grid, dim3 __block, void** __arguments, size_t __shared_bytes = 0,
+                   (__T* __kernel, dim3 __grid, dim3 __block, void** __arguments, size_t __shared_bytes = 0,
                     cudaStream_t __stream = 0),
                    __ANYWARP_KERNEL(__kernel), __grid, __block, __arguments, __shared_bytes, __stream)
 __ANYWARP_OVERLOAD(cudaFuncGetAttributes, (cudaFuncAttributes * __attributes, __T* __kernel), __attributes,
                    __ANYWARP_KERNEL(__kernel))
 __ANYWARP_OVERLOAD(cudaFuncGetName, (const char** __name, __T* __kernel), __name, __ANYWARP_KERNEL(__kernel))
-__ANYWARP_OVERLOAD(cudaFuncSetAttribute, (__T * __kernel, cudaFuncAttribute __which, int __value),
+__ANYWARP_OVERLOAD(cudaFuncSetAttribute, (__T* __kernel, cudaFuncAttribute __which, int __value),
                    __ANYWARP_KERNEL(__kernel), __which, __value)
-__ANYWARP_OVERLOAD(cudaFuncSetCacheConfig, (__T * __kernel, cudaFuncCache __config),
+__ANYWARP_OVERLOAD(cudaFuncSetCacheConfig, (__T* __kernel, cudaFuncCache __config),
                    __ANYWARP_KERNEL(__kernel), __config)
-__ANYWARP_OVERLOAD(cudaFuncSetSharedMemConfig, (__T * __kernel, cudaSharedMemConfig __config),
+__ANYWARP_OVERLOAD(cudaFuncSetSharedMemConfig, (__T* __kernel, cudaSharedMemConfig __config),
                    __ANYWARP_KERNEL(__kernel), __config)
 
 #if __cplusplus >= 201103L

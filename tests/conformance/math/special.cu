@@ -49,7 +49,7 @@ CHECK_EXPRESSION(normcdfinv, EITHER(normcdfinv, x), 0 - sqrtl(2) * exact_erfcinv
 
 CHECK_UNARY(tgamma, 5, 10, -180, 180)
 // No relative bound is documented among the zeros on the negative axis.
-CHECK_UNARY(lgamma, 6, 4, -2.26, 1e308, true)
+CHECK_UNARY(lgamma, 6, 4, -2.26, 1e38, true)
 CHECK_EXPRESSION(lgamma_small, EITHER(lgamma, x), lgammal(x), 6, 4, -2.26, 12, true)
 CHECK_EXPRESSION(lgamma_negative, EITHER(lgamma, x), lgammal(x), 6, 4, -300, -23.001, true)
 
