@@ -6,6 +6,7 @@ endforeach()
 # The devices, behind device/device.h. `anywarp devices` links them without the core.
 add_library(anywarp_devices STATIC
   device/backends.cpp
+  device/compute_capability.cpp
   device/kernel_output.cpp
   device/cpu/cpu_device.cpp
   device/cpu/cpu_kernel.cpp

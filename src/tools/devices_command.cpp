@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "runtime/device/backends.h"
+#include "runtime/device/compute_capability.h"
 #include "runtime/device/limits.h"
 #include "tools/commands.h"
 
@@ -17,10 +18,11 @@ Json describe(const runtime::Backend& backend) {
     return {{"device", backend.name}, {"available", false}, {"reason", runtime::kBackendNotBuilt}};
   }
   const runtime::Capabilities device = backend.open(0)->capabilities();
+  const auto [major, minor] = runtime::reported_compute_capability();
   return {{"device", backend.name},
           {"available", true},
           {"name", device.name},
-          {"compute_capability", fmt::format("{}.{}", limits::kCapabilityMajor, limits::kCapabilityMinor)},
+          {"compute_capability", fmt::format("{}.{}", major, minor)},
           {"multiprocessors", device.processors},
           {"memory_bytes", device.memory_bytes},
           {"warp_threads", limits::kWarpThreads},

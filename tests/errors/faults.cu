@@ -66,6 +66,14 @@ TEST_CASE(unmapped_memory_is_named) {
                "0x10");
 }
 
+TEST_CASE(a_wild_index_never_reaches_the_hosts_memory) {
+  for (int bit = 22; bit <= 32; ++bit) {
+    int* small = fresh_memory();
+    EXPECT_FAULT((store<<<1, 32>>>(small, bit % 2 == 0 ? 1L << bit : -(1L << bit))), cudaErrorIllegalAddress,
+                 "at address");
+  }
+}
+
 TEST_CASE(a_fault_is_sticky_until_a_reset) {
   int* memory = fresh_memory();
   int host = 0;

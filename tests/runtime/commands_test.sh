@@ -26,6 +26,8 @@ expect 1 "no device 'cpu:1'" env ANYWARP_DEVICE=cpu:1 "$anywarp" run -- true
 
 expect 0 '^cpu: anywarp CPU' "$anywarp" devices
 expect 0 '^amd: unavailable: .*not built yet' "$anywarp" devices
+expect 0 'compute capability +12\.1$' env ANYWARP_COMPUTE_CAPABILITY=12.1 "$anywarp" devices
+expect 0 "'86', not a version" env ANYWARP_COMPUTE_CAPABILITY=86 "$anywarp" devices
 first_cpu=$(sed -En 's/^Cpus_allowed_list:\s*([0-9]+).*/\1/p' /proc/self/status)
 expect 0 '"multiprocessors": 1,' taskset -c "$first_cpu" "$anywarp" devices --json
 expect 0 'compiled|cached' taskset -c "$first_cpu" "$anywarp" run -- "$program"

@@ -11,7 +11,7 @@ namespace anywarp::api {
 namespace {
 
 // Some programs probe by failing, in a loop.
-constexpr unsigned kMessagesPerFunction = 20;
+constexpr unsigned kMessagesPerFunction = 100;
 
 void print_message(EntryPoint& entry, const char* message) {
   if (*message == '\0' || entry.messages >= kMessagesPerFunction) return;

@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include "api/driver/driver.h"
+#include "runtime/device/compute_capability.h"
 #include "runtime/device/limits.h"
 #include "runtime/digest.h"
 
@@ -11,8 +12,8 @@ namespace {
 // An attribute that is not listed is 0: the device lacks that feature.
 size_t attribute_value(CUdevice_attribute attribute, const Capabilities& device) {
   switch (attribute) {
-    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return limits::kCapabilityMajor;
-    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return limits::kCapabilityMinor;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return reported_compute_capability().major;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return reported_compute_capability().minor;
     case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return limits::kWarpThreads;
     case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return limits::kBlockThreads;
     case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X: return limits::kBlockSize[0];
@@ -116,8 +117,8 @@ void cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice dev
 
 void cuDeviceComputeCapability(int* major, int* minor, CUdevice device) {
   device_at(device);
-  required(major) = limits::kCapabilityMajor;
-  required(minor) = limits::kCapabilityMinor;
+  required(major) = reported_compute_capability().major;
+  required(minor) = reported_compute_capability().minor;
 }
 
 // A device is not its own peer.

@@ -101,7 +101,9 @@ void cuGetProcAddress(const char* symbol, void** function, int version, cuuint64
   }
   if (status != nullptr) *status = best != nullptr ? CU_GET_PROC_ADDRESS_SUCCESS : outcome;
   if (best == nullptr) return;
-  const bool per_thread = flags == CU_GET_PROC_ADDRESS_DEFAULT ? uses_per_thread_stream() : (flags & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM) != 0;
+  const bool per_thread = flags == CU_GET_PROC_ADDRESS_DEFAULT
+                              ? uses_per_thread_stream()
+                              : (flags & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM) != 0;
   *function = per_thread && best->twin != nullptr ? best->twin : best->function;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/device/cpu/heap.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 
 #include "runtime/device/limits.h"
@@ -24,8 +25,17 @@ size_t size_class(size_t bytes) {
   return size % 4096 == 0 ? size + limits::kAlignment : size;
 }
 
+// Far from the program's own memory, and so far apart that a wild 32-bit index reaches nothing that is
+// mapped.
+uintptr_t next_remote_place() {
+  constexpr uintptr_t kRegion = uintptr_t{1} << 45;
+  constexpr uintptr_t kStep = uintptr_t{65} << 30;
+  static std::atomic<uintptr_t> count = 0;
+  return kRegion + count++ * kStep % kRegion;
+}
+
 Mapping map_huge_pages(size_t bytes) {
-  Mapping mapping(bytes, kHugePageBytes, kHugePageBytes);
+  Mapping mapping(bytes, kHugePageBytes, kHugePageBytes, next_remote_place());
   mapping.prefer_huge_pages();
   return mapping;
 }

@@ -10,9 +10,11 @@
 
 namespace anywarp::runtime::cpu {
 
-Mapping::Mapping(size_t bytes, size_t guard_bytes, size_t alignment) : size_(round_up(bytes, getpagesize())) {
+Mapping::Mapping(size_t bytes, size_t guard_bytes, size_t alignment, uintptr_t place)
+    : size_(round_up(bytes, getpagesize())) {
   reserved_ = size_ + 2 * guard_bytes + alignment;
-  start_ = mmap(nullptr, reserved_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  start_ = mmap(reinterpret_cast<void*>(place), reserved_, PROT_NONE,
+                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start_ != MAP_FAILED) {
     data_ =
         reinterpret_cast<std::byte*>(round_up(reinterpret_cast<uintptr_t>(start_) + guard_bytes, alignment));

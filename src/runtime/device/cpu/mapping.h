@@ -18,8 +18,9 @@ constexpr size_t round_up(size_t value, size_t multiple) {
 class Mapping {
  public:
   Mapping() = default;
-  // Rounds `bytes` up to whole pages. Throws CUDA_ERROR_OUT_OF_MEMORY.
-  explicit Mapping(size_t bytes, size_t guard_bytes = kGuardBytes, size_t alignment = kGuardBytes);
+  // Rounds `bytes` up to whole pages, and goes near `place` if that is free. Throws CUDA_ERROR_OUT_OF_MEMORY.
+  explicit Mapping(size_t bytes, size_t guard_bytes = kGuardBytes, size_t alignment = kGuardBytes,
+                   uintptr_t place = 0);
   Mapping(Mapping&& other) noexcept { *this = std::move(other); }
   Mapping& operator=(Mapping&& other) noexcept;
   ~Mapping();
