@@ -31,9 +31,15 @@ Operand global_farewell(Writer& w, const Operand& thread) {
   return w.define('d', "mad.wide.u32", w.word("mad.lo.u32", "%block", "%threads", thread), 4, region);
 }
 
+void store_farewell(Writer& w, const Operand& value, bool in_shared) {
+  if (in_shared) return w.emit("st.shared.u32 [{}], {}", slot(w, "farewell_slots", "%thread"), value);
+  w.emit("st.global.u32 [{}], {}", global_farewell(w, "%thread"), value);
+}
+
 // No thread exits between the two barriers, so the values stand still.
 void load_farewell(Writer& w, const Scope& scope, bool in_shared) {
   if (scope.spread != Spread::Blocks) return;
+  w.has_farewell_load = true;
   const Operand thread = any_thread(w, scope, Spread::Threads);
   synchronise_block(w);
   const Operand value = in_shared ? w.word("ld.shared.u32", "[" + slot(w, "farewell_slots", thread) + "]")
@@ -112,16 +118,17 @@ void write_farewell(Writer& w, const Scope& scope) {
   const std::string stay = w.label();
   const Operand first = condition(w, scope, Spread::Threads);
   w.emit("@{} bra {}", w.define('p', "or.pred", first, condition(w, scope, random_spread(w))), stay);
-  const Operand value = expression(w, scope, Spread::Threads, 1);
   const bool in_shared = w.one_in(2);
-  if (in_shared) {
-    w.emit("st.shared.u32 [{}], {}", slot(w, "farewell_slots", "%thread"), value);
-  } else {
-    w.emit("st.global.u32 [{}], {}", global_farewell(w, "%thread"), value);
-  }
+  store_farewell(w, expression(w, scope, Spread::Threads, 1), in_shared);
   w.emit("{}", w.pick({"exit", "bra DONE"}));
   w.place(stay);
   if (!w.one_in(3)) w.statement([&] { load_farewell(w, scope, in_shared); });
+}
+
+void write_final_farewell(Writer& w) {
+  for (const bool in_shared : {false, true}) {
+    if (w.one_in(3)) w.statement([&] { store_farewell(w, variable(w, Spread::Threads), in_shared); });
+  }
 }
 
 void write_farewell_load(Writer& w, const Scope& scope) { load_farewell(w, scope, w.one_in(2)); }

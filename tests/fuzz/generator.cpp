@@ -192,6 +192,7 @@ Kernel generate_kernel(uint64_t seed) {
   initialise_variables(w);
   while (w.statements_left > 0) write_statements(w, {});
   w.place("DONE");
+  if (w.has_farewell_load) write_final_farewell(w);
   write_results(w);
   w.emit("ret");
   w.kernel.lines.emplace_back("}");

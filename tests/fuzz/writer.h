@@ -83,6 +83,7 @@ class Writer {
   Kernel kernel;
   unsigned names = 0;
   int statements_left = 0;
+  bool has_farewell_load = false;
   // Each kernel favours other kinds of statement. This has an entry for each row of kStatementKinds.
   std::vector<unsigned> weights;
 
@@ -121,5 +122,7 @@ Statement write_barrier, write_block_publication, write_warp_publication, write_
 
 // memory.cpp: stores the variables, for the end of a thread.
 void write_results(Writer& w);
+// collectives.cpp: a farewell in the code that early and late leavers share.
+void write_final_farewell(Writer& w);
 
 }  // namespace anywarp::fuzz
