@@ -263,31 +263,3 @@ TEST_CASE(between_strided_loops) {
                 [&](size_t i) { return values[i / columns * columns + columns - 1 - i % columns]; });
   }
 }
-
-// Spare threads pad the tile and return. The others read the padding after a barrier.
-template <bool kInShared>
-__global__ void pad_and_return(unsigned* out, unsigned* scratch, unsigned n) {
-  __shared__ unsigned shared_tile[100];
-  unsigned* const tile = kInShared ? shared_tile : scratch + 100 * blockIdx.x;
-  const unsigned t = threadIdx.x;
-  if (t >= n) {
-    tile[t] = 7 * t + blockIdx.x;
-    return;
-  }
-  tile[t] = t;
-  __syncthreads();
-  out[blockIdx.x * n + t] = tile[t + 5];
-}
-
-TEST_CASE(writes_of_exited_threads_are_seen) {
-  for (const auto kernel : {pad_and_return<true>, pad_and_return<false>}) {
-    for (const unsigned n : {10, 32, 77}) {
-      const Buffer<unsigned> out(3 * n), scratch(300);
-      kernel<<<3, 100>>>(out, scratch, n);
-      expect_each(Text("%u stay", n), out.read(), [&](size_t i) {
-        const unsigned source = i % n + 5;
-        return source < n ? source : 7 * source + i / n;
-      });
-    }
-  }
-}

@@ -1,4 +1,4 @@
-// Barriers and warp operations in both arms of a branch, where only the data says who waits for whom.
+// Barriers and warp operations in divergent branches, where only the data says who waits for whom.
 
 #include "threads.cuh"
 
@@ -48,4 +48,32 @@ TEST_CASE(each_branch_has_its_own_members) {
     while ((values[source] & 1) != odd) source += odd ? 1 : -1;
     return odd ? values[source] : ~values[source];
   });
+}
+
+// Spare threads pad the tile and return. The others read the padding after a barrier.
+template <bool kInShared>
+__global__ void pad_and_return(unsigned* out, unsigned* scratch, unsigned n) {
+  __shared__ unsigned shared_tile[100];
+  unsigned* const tile = kInShared ? shared_tile : scratch + 100 * blockIdx.x;
+  const unsigned t = threadIdx.x;
+  if (t >= n) {
+    tile[t] = 7 * t + blockIdx.x;
+    return;
+  }
+  tile[t] = t;
+  __syncthreads();
+  out[blockIdx.x * n + t] = tile[t + 5];
+}
+
+TEST_CASE(writes_of_exited_threads_are_seen) {
+  for (const auto kernel : {pad_and_return<true>, pad_and_return<false>}) {
+    for (const unsigned n : {10, 32, 77}) {
+      const Buffer<unsigned> out(3 * n), scratch(300);
+      kernel<<<3, 100>>>(out, scratch, n);
+      expect_each(Text("%u stay", n), out.read(), [&](size_t i) {
+        const unsigned source = i % n + 5;
+        return source < n ? source : 7 * source + i / n;
+      });
+    }
+  }
 }
