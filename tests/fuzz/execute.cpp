@@ -59,7 +59,8 @@ std::string launch(CUfunction function, const char* description) {
     description = end;
   }
   CUdeviceptr out = random_array(kOutputBytes), in = random_array(kInputBytes);
-  void* arguments[] = {&out, &in, &a, &b, &c, &zero};
+  CUdeviceptr results = out + kResultRegion * kRegionBytes;
+  void* arguments[] = {&out, &results, &in, &a, &b, &c, &zero};
   check(cuLaunchKernel(function, grid[0], grid[1], grid[2], block[0], block[1], block[2], 0, nullptr,
                        arguments, nullptr),
         "cuLaunchKernel");

@@ -51,8 +51,8 @@ constexpr const char* kHeading = R"(.version 8.0
 .target sm_80
 .address_size 64
 
-.visible .entry fuzz(.param .u64 out, .param .u64 in, .param .u32 a, .param .u32 b, .param .u32 c,
-                     .param .u32 zero) {
+.visible .entry fuzz(.param .u64 out, .param .u64 results, .param .u64 in, .param .u32 a, .param .u32 b,
+                     .param .u32 c, .param .u32 zero) {
   .shared .align 4 .b32 block_slots[1024];
   .shared .align 4 .b32 warp_slots[1024];
   .shared .align 4 .b32 own_slots[1024];
@@ -64,6 +64,8 @@ constexpr const char* kHeading = R"(.version 8.0
 // %thread counts in the block and %id in the grid, out of %threads and %all.
 constexpr const char* kPrologue = R"(  ld.param.u64 %out, [out];
   cvta.to.global.u64 %out, %out;
+  ld.param.u64 %results, [results];
+  cvta.to.global.u64 %results, %results;
   ld.param.u64 %in, [in];
   cvta.to.global.u64 %in, %in;
   ld.param.u32 %a, [a];

@@ -6,8 +6,8 @@
 
 // Random PTX kernels whose results PTX defines fully, so that every correct execution gives the same bytes.
 //
-// A kernel is `fuzz(out, in, a, b, c, zero)`. Each comment line "// launch: GRID BLOCK a b c" in its text
-// asks for one launch, so a .ptx file is a whole test.
+// A kernel is `fuzz(out, results, in, a, b, c, zero)`. Each comment line "// launch: GRID BLOCK a b c" in its
+// text asks for one launch, so a .ptx file is a whole test.
 namespace anywarp::fuzz {
 
 inline constexpr unsigned kMaxThreads = 2048;
@@ -15,6 +15,8 @@ inline constexpr unsigned kInputBytes = 1 << 16;
 // `out` is a row of regions. Each has four words for every thread.
 inline constexpr unsigned kRegionBytes = 16 * kMaxThreads;
 inline constexpr unsigned kRegions = 13;
+// `results` points here, at four regions that the kernel only writes.
+inline constexpr unsigned kResultRegion = 8;
 inline constexpr unsigned kFarewellRegion = kRegions - 1;
 inline constexpr const char* kLaunchComment = "// launch: ";
 

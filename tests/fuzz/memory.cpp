@@ -44,7 +44,7 @@ constexpr OwnRegion kOwnRegions[] = {
     {{"u16", "u16", 2}, by_rows},
 };
 constexpr unsigned kAtomicRegion = std::size(kOwnRegions);
-constexpr unsigned kResultRegion = kAtomicRegion + 1;
+static_assert(kAtomicRegion < kResultRegion);
 static_assert(4 * (kFarewellRegion - kResultRegion) > 3 * kVariables);
 
 Operand element_address(Writer& w, const Operand& base, const Operand& index, unsigned bytes) {
@@ -184,7 +184,7 @@ void write_results(Writer& w) {
   const auto store = [&](unsigned row, const Operand& value) {
     w.emit("st.global.u32 [%results+{}], {}", row * kRegionBytes / 4, value);
   };
-  w.emit("mad.wide.u32 %results, %id, 4, {}", w.define('d', "add.s64", "%out", kResultRegion * kRegionBytes));
+  w.emit("mad.wide.u32 %results, %id, 4, %results");
   for (unsigned row = 0; row < 3 * kVariables; ++row) {
     w.statement(
         [&] { store(row, fmt::format("{}{}", kVariablePrefixes[row / kVariables], row % kVariables)); });
