@@ -7,7 +7,8 @@ namespace anywarp {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, kernel, block, mode, describe_only)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelMetadata, mode, mode_reason, lanes, static_shared_bytes,
-                                   dynamic_shared_offset, local_bytes, scratch_bytes, variables)
+                                   dynamic_shared_offset, local_bytes, scratch_bytes, flushes_subnormals,
+                                   variables)
 
 namespace {
 

@@ -39,6 +39,7 @@ struct KernelMetadata {
   uint32_t dynamic_shared_offset = 0;  // static_shared_bytes, rounded up for the dynamic array's alignment
   uint32_t local_bytes = 0;            // per thread; recursion needs more
   uint64_t scratch_bytes = 0;          // per worker, in vector mode
+  bool flushes_subnormals = false;     // the code must run with subnormal inputs and results flushed to zero
   std::vector<std::string> variables;  // the .global and .const variables whose addresses the code reads
 };
 

@@ -6,7 +6,8 @@
 // How the CPU device calls a compiled kernel. The code is a shared object that exports kEntrySymbol.
 //
 // Global and generic addresses are host addresses. Shared, constant, parameter and local addresses are 32-bit
-// offsets from the bases below. Kernels expect the default floating-point environment. They own nothing, so
+// offsets from the bases below. Kernels expect the default floating-point environment, but for
+// KernelMetadata::flushes_subnormals. They own nothing, so
 // the device may abandon one at any instruction.
 namespace anywarp::cpu_abi {
 

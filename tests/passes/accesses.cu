@@ -1,9 +1,9 @@
 // Accesses that follow a pattern must not become gathers, on any SIMD unit.
 
 // TEST: AVX2 add 256 avx2
-// AVX2-NOT: gather
+// AVX2-NOT: {{gather|vpinsr|vinsertps}}
 // AVX2: vaddps {{.*}}%ymm
-// AVX2-NOT: gather
+// AVX2-NOT: {{gather|vpinsr|vinsertps}}
 // AVX2: vector mode
 // TEST: AVX512 add 256 avx512
 // AVX512: vaddps {{.*}}%zmm
@@ -15,7 +15,7 @@
 // NEON: fadd v{{[0-9]+}}.4s
 // NEON: vector mode
 // TEST: ANY_SHAPE add 0 avx2
-// ANY_SHAPE-NOT: gather
+// ANY_SHAPE-NOT: {{gather|vpinsr|vinsertps}}
 // ANY_SHAPE: vector mode
 extern "C" __global__ void add(const float* a, const float* b, float* c, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -24,7 +24,7 @@ extern "C" __global__ void add(const float* a, const float* b, float* c, int n) 
 
 // The rows of a 20x20 block are no multiple of any vector.
 // TEST: ROWS rows 20x20 avx2
-// ROWS-NOT: gather
+// ROWS-NOT: {{gather|vpinsr|vinsertps}}
 // ROWS: vector mode
 extern "C" __global__ void rows(const float* in, float* out, int width) {
   const int i = (blockIdx.y * blockDim.y + threadIdx.y) * width + blockIdx.x * blockDim.x + threadIdx.x;
@@ -40,7 +40,7 @@ extern "C" __global__ void fields(const float4* in, float4* out) {
 }
 
 // TEST: LOCAL local_array 128 avx2
-// LOCAL-NOT: gather
+// LOCAL-NOT: {{gather|vpinsr|vinsertps}}
 // LOCAL: vector mode
 extern "C" __global__ void local_array(const float* in, float* out, int count, int chosen) {
   float values[64];
@@ -69,7 +69,7 @@ extern "C" __global__ void count_in_shared(const int* in, int* out) {
 extern "C" __global__ void sum_globally(const int* in, int* total) { atomicAdd(total, in[threadIdx.x]); }
 
 // TEST: SHUFFLE swap_neighbours 64 avx2
-// SHUFFLE-NOT: gather
+// SHUFFLE-NOT: {{gather|vpinsr|vinsertps}}
 // SHUFFLE: vector mode, 32 lanes
 // TEST: SHUFFLE_NEON swap_neighbours 64 neon
 // SHUFFLE_NEON: rev64

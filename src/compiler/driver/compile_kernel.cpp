@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/lower/lower_kernel.h"
+#include "compiler/passes/flush_in_hardware.h"
 #include "compiler/passes/pass_runner.h"
 #include "compiler/passes/prepare_kernel.h"
 #include "compiler/target/cpu/compile_for_cpu.h"
@@ -16,8 +17,12 @@ CompiledKernel compile_kernel(const CompileRequest& request, const cpu::CpuModel
   context.setDiscardValueNames(!debug_options().dump_ir);
   std::unique_ptr<llvm::Module> module;
   run_timed("lower_kernel", [&] { module = lower_kernel(context, request.ptx, request.options.kernel); });
+  bool flushes_subnormals = false;
+  PassRunner(*module).run("flush_in_hardware", [&] { flushes_subnormals = flush_in_hardware(*module); });
   prepare_kernel(*module);
-  return cpu::compile_for_cpu(std::move(module), request.options, model);
+  CompiledKernel kernel = cpu::compile_for_cpu(std::move(module), request.options, model);
+  kernel.metadata.flushes_subnormals = flushes_subnormals;
+  return kernel;
 }
 
 }  // namespace anywarp

@@ -8,6 +8,7 @@
 #include "runtime/device/cpu/cpu_kernel.h"
 #include "runtime/device/cpu/device_printf.h"
 #include "runtime/device/cpu/fault_guard.h"
+#include "runtime/device/cpu/subnormal_mode.h"
 #include "runtime/device/cpu/workspace.h"
 #include "runtime/device/kernel_output.h"
 
@@ -63,6 +64,7 @@ class KernelJob::Runner : BlockContext {
   }
 
   void run() {
+    const SubnormalMode mode(kernel_.metadata().flushes_subnormals);
     const std::optional<HardwareFault> fault = run_guarded([this] {
       job_.for_each_chunk(seat_, [this](uint64_t first, uint64_t count) { run_blocks(first, count); });
     });

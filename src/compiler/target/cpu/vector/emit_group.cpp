@@ -417,7 +417,7 @@ llvm::Function* emit_group(const ControlFlow& flow, const ShapeAnalysis& shapes,
   parameters.append({types.getInt32Ty(), types.getPtrTy(), types.getPtrTy()});
   auto* function = llvm::Function::Create(llvm::FunctionType::get(types.getInt32Ty(), parameters, false),
                                           kernel.getLinkage(), "", kernel.getParent());
-  function->addFnAttr(llvm::Attribute::NullPointerIsValid);
+  function->addFnAttrs(llvm::AttrBuilder(kernel.getContext(), kernel.getAttributes().getFnAttrs()));
   function->setSubprogram(kernel.getSubprogram());
   GroupEmitter(*function, flow, shapes, layout, turns, simd).emit();
   return function;
