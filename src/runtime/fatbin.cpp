@@ -75,7 +75,7 @@ std::string_view slice(std::string_view bytes, uint64_t offset, uint64_t count) 
 template <typename T>
 T read_as(std::string_view bytes) {
   T value;
-  std::memcpy(&value, slice(bytes, 0, sizeof value).data(), sizeof value);
+  slice(bytes, 0, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
   return value;
 }
 

@@ -108,7 +108,8 @@ std::string KernelCache::store(const std::string& key, const CompiledKernel& ker
   // Whoever can write here can run code as this user.
   if (fs::create_directories(folder_)) fs::permissions(folder_, fs::perms::owner_all);
   write_atomically(path_of(key), entry);
-  if ((bytes_until_eviction_ -= static_cast<int64_t>(entry.size())) < 0) {
+  bytes_until_eviction_ -= static_cast<int64_t>(entry.size());
+  if (bytes_until_eviction_ < 0) {
     bytes_until_eviction_ = static_cast<int64_t>(limit_bytes_ / 8);
     evict_least_recently_used();
   }

@@ -18,16 +18,22 @@ CUDA_MEMCPY2D describe_copy(void* to, size_t to_pitch, const void* from, size_t 
     return kind == on_device || kind == cudaMemcpyDeviceToDevice ? CU_MEMORYTYPE_DEVICE
                                                                  : CU_MEMORYTYPE_UNIFIED;
   };
-  CUDA_MEMCPY2D copy = {};
-  copy.dstMemoryType = type(cudaMemcpyHostToDevice);
-  copy.dstDevice = address_of(to);
-  copy.dstPitch = to_pitch;
-  copy.srcMemoryType = type(cudaMemcpyDeviceToHost);
-  copy.srcDevice = address_of(from);
-  copy.srcPitch = from_pitch;
-  copy.WidthInBytes = width;
-  copy.Height = height;
-  return copy;
+  return {.srcXInBytes = 0,
+          .srcY = 0,
+          .srcMemoryType = type(cudaMemcpyDeviceToHost),
+          .srcHost = nullptr,
+          .srcDevice = address_of(from),
+          .srcArray = nullptr,
+          .srcPitch = from_pitch,
+          .dstXInBytes = 0,
+          .dstY = 0,
+          .dstMemoryType = type(cudaMemcpyHostToDevice),
+          .dstHost = nullptr,
+          .dstDevice = address_of(to),
+          .dstArray = nullptr,
+          .dstPitch = to_pitch,
+          .WidthInBytes = width,
+          .Height = height};
 }
 
 }  // namespace

@@ -67,7 +67,8 @@ class Formatter {
   }
 
   void convert() {
-    const char* start = take(1).data();
+    const std::string_view whole = rest_;
+    take(1);
     std::string specification = "%" + std::string(take_any_of("-+ #0"));
     specification += take_number();
     size_t precision = SIZE_MAX;
@@ -97,7 +98,7 @@ class Formatter {
     } else if (kind == '%') {
       result_.text += '%';
     } else {
-      result_.text.append(start, rest_.data());
+      result_.text.append(whole.substr(0, whole.size() - rest_.size()));
     }
   }
 
