@@ -57,7 +57,10 @@ WorkerPool::WorkerPool(uint32_t workers, std::span<const int> cpus) : workers_(w
       break;
     }
   }
-  first_choice_ = static_cast<size_t>(sched_getcpu() + 1) % workers_.size();
+  // Programs on different cores start with different workers, so that their small jobs do not meet.
+  const size_t first = std::max(sched_getcpu(), 0);
+  for (size_t step = 0; step < workers_.size(); ++step)
+    idle_.push_back(&workers_[(first + step) % workers_.size()]);
 }
 
 void WorkerPool::post(std::unique_ptr<Job> job, std::function<void()> done) {
@@ -135,6 +138,7 @@ void WorkerPool::run_one_job(Worker& worker, const Seat& seat) {
   }
   // Idle from here on, so that this worker takes the job that `done` posts.
   worker.state = Spinning;
+  idle_.push_back(&worker);
   call_workers(lock);
   if (finished.empty()) return;
   finished.front().job.reset();
@@ -163,10 +167,10 @@ void WorkerPool::call_workers(std::unique_lock<BriefMutex>& lock, int free_cpu) 
   std::array<Worker*, 2> sleepers = {};
   size_t sleeper_count = 0;
   const auto call_if = [&](auto suits) {
-    for (size_t step = 0, index = first_choice_; step < workers_.size(); ++step) {
-      Worker& worker = workers_[index];
-      index = index + 1 == workers_.size() ? 0 : index + 1;
-      if (sleeper_count == sleepers.size() || worker.state == Busy || !suits(worker)) continue;
+    for (size_t index = idle_.size(); index-- > 0 && sleeper_count < sleepers.size();) {
+      Worker& worker = *idle_[index];
+      if (!suits(worker)) continue;
+      idle_.erase(idle_.begin() + static_cast<ptrdiff_t>(index));
       if (worker.state.exchange(Busy) == Sleeping) sleepers[sleeper_count++] = &worker;
       ++called_;
     }

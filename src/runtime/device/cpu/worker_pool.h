@@ -7,6 +7,7 @@
 #include <list>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "runtime/device/cpu/job.h"
 #include "runtime/device/cpu/threading.h"
@@ -60,11 +61,11 @@ class WorkerPool {
   bool is_worker_busy_on(int cpu) const;
 
   std::deque<Worker> workers_;
-  size_t first_choice_ = 0;  // differs between programs, so that their small jobs use different cores
   alignas(64) std::atomic<int> program_cpu_ = kNoCpu;
   alignas(64) BriefMutex mutex_;
   JobList jobs_;
-  uint32_t called_ = 0;  // workers that are busy, but not in a job yet
+  std::vector<Worker*> idle_;  // the one that worked most recently is last
+  uint32_t called_ = 0;        // workers that are busy, but not in a job yet
 };
 
 }  // namespace anywarp::runtime::cpu
