@@ -39,6 +39,10 @@ __attribute__((constructor(101))) static void __anywarp_register_early() {
 }
 #endif
 
+/* What the vtable of an abstract class points at. */
+extern "C" __device__ inline void __cxa_pure_virtual() { __trap(); }
+extern "C" __device__ inline void __cxa_deleted_virtual() { __trap(); }
+
 /* clang calls this for <<<...>>>. */
 extern "C" unsigned __cudaPushCallConfiguration(dim3 __grid, dim3 __block, size_t __shared_bytes = 0,
                                                 cudaStream_t __stream = 0);

@@ -133,6 +133,23 @@ TEST_CASE(conversions_to_integers_saturate) {
       [](double) { return 1; });
 }
 
+struct Shape {
+  __noinline__ __device__ Shape() {}
+  __device__ virtual float area() const = 0;
+};
+
+struct Square : Shape {
+  __device__ explicit Square(float side) : side(side) {}
+  __device__ float area() const override { return side * side; }
+  float side;
+};
+
+__noinline__ __device__ float area_of(const Shape& shape) { return shape.area(); }
+
+TEST_CASE(abstract_classes_work_on_the_device) {
+  check_on_device([] __device__(float x) { return area_of(Square(x)); }, [](double x) { return x * x; });
+}
+
 static const cudaError_t status_before_main = [] {
   cudaFuncAttributes attributes;
   return cudaFuncGetAttributes(&attributes, gather);

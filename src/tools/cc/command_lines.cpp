@@ -174,7 +174,8 @@ Arguments device_compile_command(const Options& options) {
 
 Arguments host_compile_command(const Options& options, Language language) {
   if (language == Language::Cuda) {
-    return cuda_command(options) + Arguments{"--cuda-host-only"} + options.host_flags;
+    // Host code often checks a kernel's result with arithmetic that overflows, and counts on it to wrap.
+    return cuda_command(options) + Arguments{"--cuda-host-only", "-fwrapv"} + options.host_flags;
   }
   Arguments command = options.host_compiler.empty() ? Arguments{llvm_tool("clang")} + leniency_flags(language)
                                                     : Arguments{chosen_host_compiler(options.host_compiler)};
