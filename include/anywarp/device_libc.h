@@ -20,7 +20,7 @@ extern "C" {
 #undef __T
 #undef __ANYWARP_MATH
 
-/* Every device supplies these. clang turns printf into vprintf. */
+/* PTX leaves these to the device. clang turns printf into vprintf. */
 __device__ int printf(const char*, ...);
 __device__ int vprintf(const char*, const char*);
 __device__ void* malloc(size_t) noexcept __attribute__((malloc));

@@ -24,6 +24,9 @@ T* Point<T>::first() {
   return &x;
 }
 
+int hundred_times(int x);
+__host__ __device__ int hundred_times(int x) { return 100 * x; }
+
 #define READ_LANE(lane) asm("{ .reg .u32 %id; mov.u32 %id, %laneid; mov.u32 %0, %id; }" : "=r"(lane))
 
 template <typename T>
@@ -35,7 +38,7 @@ __global__ void reverse(int* out) {
   // A lambda must not copy a shared array.
   const auto reversed = [=] { return points[31 - lane].sum(); };
   *points[lane].first() = lane;
-  points[lane].y = 100 * blockIdx.y;
+  points[lane].y = hundred_times(blockIdx.y);
 #pragma unroll
   if (lane == 0) spare.x = offset = 1000;
   __syncthreads();

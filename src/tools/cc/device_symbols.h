@@ -7,7 +7,7 @@
 namespace anywarp::cc {
 
 // The demangled names of the functions and variables that clang's PTX uses and leaves undefined, apart from
-// those that every device supplies.
+// those that PTX leaves to the device.
 std::vector<std::string> undefined_device_symbols(std::string_view ptx);
 
 // The demangled names of the writable variables that several files may define, such as inline ones.

@@ -37,7 +37,7 @@ Edits drop_device_beside_shared(std::string_view text, size_t position);
 // `int counts[n] = {0};`
 Edits clear_instead_of_initialising(std::string_view text, size_t position);
 
-// A definition that does not repeat its declaration's __host__ and __device__.
+// A declaration or definition that lacks the __host__ and __device__ of its counterpart.
 Edits add_host_and_device(std::string_view text, size_t position);
 Edits add_device(std::string_view text, size_t position);
 

@@ -1,5 +1,7 @@
 #include "tools/cc/source_repair.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <deque>
 #include <filesystem>
@@ -27,6 +29,7 @@ constexpr Repair kRepairs[] = {
     {"are not allowed on non-static local variables", drop_device_beside_shared},
     {"variable-sized object may not be initialized", clear_instead_of_initialising},
     {"cannot overload __host__ __device__ function", add_host_and_device},
+    {"earlier declaration of __host__ __device__ function", add_host_and_device},
     {"out-of-line definition of", add_device},
 };
 
@@ -56,14 +59,21 @@ std::optional<Diagnostic> parse_diagnostic(const std::string& line) {
 using Trail = std::deque<Diagnostic>;
 
 std::vector<Trail> parse_errors(std::string_view diagnostics) {
+  constexpr std::string_view kError = "error: ";
   std::vector<Trail> errors;
   bool follows_error = false;
   std::istringstream lines{std::string(diagnostics)};
   for (std::string line; std::getline(lines, line);) {
-    const std::optional<Diagnostic> diagnostic = parse_diagnostic(line);
+    std::optional<Diagnostic> diagnostic = parse_diagnostic(line);
     if (!diagnostic) continue;
+    if (follows_error && diagnostic->message.starts_with("note: previous declaration")) {
+      // This counts as an error of its own, since the repair can belong here.
+      const std::string_view clash = std::string_view(errors.back().back().message).substr(kError.size());
+      diagnostic->message =
+          fmt::format("{}earlier declaration of {}", kError, clash.substr(0, clash.find('\'')));
+    }
     if (!diagnostic->message.starts_with("note: expanded from macro")) {
-      follows_error = diagnostic->message.starts_with("error: ");
+      follows_error = diagnostic->message.starts_with(kError);
       if (follows_error) errors.emplace_back();
     }
     if (follows_error) errors.back().push_front(*diagnostic);
