@@ -61,7 +61,8 @@ Operand boundary(Writer& w, const Scope& scope) {
   return std::to_string(w.pick({power, power - 1, 0 - power}));
 }
 
-// One of the steps after which a vectoriser may still hope that the lanes' values lie side by side.
+}  // namespace
+
 Operand bend_index(Writer& w, const Scope& scope, const Operand& index) {
   const Operand bound = boundary(w, scope);
   switch (w.below(10)) {
@@ -85,7 +86,9 @@ Operand bend_index(Writer& w, const Scope& scope, const Operand& index) {
   }
 }
 
-}  // namespace
+Operand compare_index(Writer& w, const Scope& scope, const Operand& index) {
+  return w.define('p', comparison(w), index, w.one_in(4) ? linear_index(w, scope) : boundary(w, scope));
+}
 
 Spread random_spread(Writer& w, Spread narrowest, Spread widest) {
   const Spread wish =
@@ -122,10 +125,7 @@ Operand expression(Writer& w, const Scope& scope, Spread spread, unsigned depth)
 
 Operand condition(Writer& w, const Scope& scope, Spread spread) {
   if (spread == Spread::Threads && w.one_in(8)) return w.pick({"%flag0", "%flag1"});
-  if (spread == Spread::Threads && w.one_in(6)) {
-    const Operand index = linear_index(w, scope);
-    return w.define('p', comparison(w), index, w.one_in(3) ? linear_index(w, scope) : boundary(w, scope));
-  }
+  if (spread == Spread::Threads && w.one_in(6)) return compare_index(w, scope, linear_index(w, scope));
   if (spread == Spread::Threads && w.one_in(3)) {
     const Operand bound =
         w.one_in(2) ? std::to_string(w.below(70)) : w.word("and.b32", variable(w, Spread::Blocks), 127);

@@ -26,6 +26,7 @@ constexpr StatementKind kStatementKinds[] = {
     {write_division, 1},
     {write_input_load, 5},
     {write_guarded_load, 2},
+    {write_sliding_index, 5},
     {write_own_access, 5},
     {write_record_access, 2},
     {write_strided_loop, 1},

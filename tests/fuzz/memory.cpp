@@ -81,6 +81,23 @@ void load_or_store(Writer& w, const Scope& scope, std::string_view space, Elemen
 
 Element random_element(Writer& w) { return kElements[w.below(std::size(kElements))]; }
 
+// Mixes into `hash` an input word that a bent form of `index` selects.
+void probe_index(Writer& w, const Scope& scope, Operand index, const Operand& hash) {
+  constexpr unsigned kWords = kInputBytes / 4;
+  const std::string skip = w.label();
+  if (w.one_in(3)) w.emit("@{} bra {}", compare_index(w, scope, index), skip);
+  for (unsigned bends = 1 + w.below(2); bends > 0; --bends) index = bend_index(w, scope, index);
+  if (w.one_in(2)) {
+    index = w.word("and.b32", index, kWords - 1);
+  } else {
+    index = w.word("add.s32", index, kWords / 2);
+    w.emit("@{} bra {}", w.define('p', "setp.ge.u32", index, kWords), skip);
+  }
+  const Operand value = w.word("ld.global.u32", "[" + element_address(w, "%in", index, 4) + "]");
+  w.emit("mad.lo.u32 {0}, {0}, 33, {1}", hash, value);
+  w.place(skip);
+}
+
 }  // namespace
 
 void write_input_load(Writer& w, const Scope& scope) {
@@ -104,6 +121,25 @@ void write_guarded_load(Writer& w, const Scope& scope) {
   const Operand address = element_address(w, "%in", index, element.bytes);
   const Operand inside = w.define('p', "setp.lt.u32", index, w.pick({45u, 300u, kInputBytes / 4}));
   w.emit("@{} ld.global.{} {}, [{}]", inside, element.load, variable(w, Spread::Threads), address);
+}
+
+// Slides an index over an edge, one step at a time, so that the edge falls between each pair of lanes. A
+// wrong guess about the lanes shows only in addresses and branches, so the index decides both.
+void write_sliding_index(Writer& w, const Scope& scope) {
+  constexpr unsigned kSteps = 300;
+  if (scope.depth > 1) return;
+  const std::string head = w.label();
+  const Operand start = w.pick({"-150", "-150", "0x7fffff6a", "32618", "%b"});
+  const Operand step = w.word("mov.u32", 0), hash = w.word("mov.u32", "%id");
+  w.place(head);
+  const Operand index = w.word("mad.lo.s32", w.pick({"%x", "%thread", "%lane"}), w.pick({1, 1, 1, -1, 2, 3}),
+                               w.word("add.s32", step, start));
+  for (unsigned count = 3 + w.below(4); count > 0; --count) {
+    w.statement([&] { probe_index(w, scope, index, hash); });
+  }
+  w.emit("add.u32 {0}, {0}, 1", step);
+  w.emit("@{} bra {}", w.define('p', "setp.lt.u32", step, kSteps), head);
+  w.emit("red.global.add.u32 [%out+{}], {}", kAtomicRegion * kRegionBytes, hash);
 }
 
 void write_own_access(Writer& w, const Scope& scope) {

@@ -98,6 +98,9 @@ Operand condition(Writer& w, const Scope& scope, Spread spread);
 Operand index_below(Writer& w, const Scope& scope, Spread spread, unsigned count);
 // A value that is linear in the thread's index, or is so until it wraps, is clamped, divided or masked.
 Operand linear_index(Writer& w, const Scope& scope);
+// One of the steps after which a vectoriser may still hope that the lanes' values lie side by side.
+Operand bend_index(Writer& w, const Scope& scope, const Operand& index);
+Operand compare_index(Writer& w, const Scope& scope, const Operand& index);
 Spread random_spread(Writer& w, Spread narrowest = Spread::Blocks, Spread widest = Spread::Threads);
 Operand variable(Writer& w, Spread spread);
 // Gives `value`, which has the given spread, to a variable that may take it here.
@@ -115,7 +118,7 @@ Statement write_if, write_loop, write_switch, write_tangle, write_jump, write_ex
     write_masked_loop;
 // memory.cpp
 Statement write_input_load, write_guarded_load, write_own_access, write_strided_loop, write_local_access,
-    write_generic_access, write_atomic, write_record_access;
+    write_generic_access, write_atomic, write_record_access, write_sliding_index;
 // collectives.cpp
 Statement write_barrier, write_block_publication, write_warp_publication, write_shared_load, write_shuffle,
     write_vote, write_farewell, write_farewell_load;

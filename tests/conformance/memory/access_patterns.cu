@@ -137,6 +137,18 @@ TEST_CASE(vector_types) {
   check_components<ulonglong2>();
 }
 
+// The store in the middle may hit a field that is read before or after it.
+ON_BOTH void store_between_field_loads(Thread t, unsigned* out, const unsigned* in) {
+  unsigned* const record = out + 4 * t.x();
+  const unsigned first = record[0];
+  record[in[t.x()] % 4] = first + 1;
+  record[3] = mix(record[1], record[2]);
+}
+
+TEST_CASE(fields_that_alias_a_scattered_store) {
+  expect_as_on_host<store_between_field_loads>(kLine, noise(1200, 1), noise(300, 2));
+}
+
 // Two threads each write half of a pair, so a wide store that rewrites the gaps loses values.
 ON_BOTH void interleave_between_blocks(Thread t, unsigned short* out, const unsigned* in, unsigned rounds) {
   for (unsigned round = 0; round < rounds; ++round) {

@@ -219,6 +219,12 @@ TEST_CASE(unsigned_index_wraps_inside_a_warp) {
   }
 }
 
+TEST_CASE(window_lies_between_the_first_and_last_lanes) {
+  for (const unsigned back : {1, 5, 40}) {
+    expect_as_on_host<wrap_unsigned_index>({2, 64}, blank(2), noise(2), 0 - back, 2u);
+  }
+}
+
 // The index wraps to a large negative number, and `bias` brings the lanes on one side back into the array.
 ON_BOTH void wrap_signed_index(Thread t, unsigned* out, const unsigned* in, unsigned offset, long long bias) {
   const long long i = static_cast<int>(t.x() + offset) + bias;
