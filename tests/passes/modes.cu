@@ -60,3 +60,33 @@ extern "C" __global__ void split_within_warp(int* data) { barrier_on_each_side(d
 // TEST: SPLIT_BETWEEN_WARPS split_between_warps 128 avx2
 // SPLIT_BETWEEN_WARPS: vector mode
 extern "C" __global__ void split_between_warps(int* data) { barrier_on_each_side(data, threadIdx.x < 64); }
+
+// TEST: BLOCK_LOCK lock_for_each_block 64 avx2
+// BLOCK_LOCK: vector mode
+// TEST: ROW_LOCK lock_for_each_block 8x8 avx2
+// ROW_LOCK: thread mode: threads of a warp can wait for each other in a loop
+extern "C" __global__ void lock_for_each_block(int* lock, volatile int* total) {
+  if (threadIdx.x != 0) return;
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+  *total = *total + 1;
+  atomicExch(lock, 0);
+}
+
+__device__ void pass_on(volatile int* from, volatile int* to) {
+  while (*from == 0) {
+  }
+  *to = *from + 1;
+}
+
+// TEST: LOOK_BACK wait_for_block_before 256 avx2
+// LOOK_BACK: vector mode
+extern "C" __global__ void wait_for_block_before(int* sums) {
+  pass_on(&sums[blockIdx.x * 256 + threadIdx.x], &sums[(blockIdx.x + 1) * 256 + threadIdx.x]);
+}
+
+// TEST: LANE_CHAIN wait_for_lane_before 256 avx2
+// LANE_CHAIN: thread mode: threads of a warp can wait for each other in a loop
+extern "C" __global__ void wait_for_lane_before(int* sums) {
+  pass_on(&sums[threadIdx.x], &sums[threadIdx.x + 1]);
+}

@@ -8,6 +8,7 @@ add_library(anywarp_cpu_target STATIC
   memory_layout.cpp
   thread_mode.cpp
   vector/access_runs.cpp
+  vector/aliasing.cpp
   vector/canonicalise.cpp
   vector/control_flow.cpp
   vector/cut_at_waits.cpp

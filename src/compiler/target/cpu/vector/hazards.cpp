@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 #include <llvm/ADT/SetOperations.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/ir/intrinsics.h"
 #include "compiler/ir/thread_ir.h"
 #include "compiler/target/cpu/accesses.h"
+#include "compiler/target/cpu/vector/aliasing.h"
 #include "compiler/target/cpu/vector/group_layout.h"
 #include "compiler/target/cpu/vector/widen_instruction.h"
 
@@ -30,40 +32,8 @@ bool is_unaligned_barrier(const Instruction& instruction) {
   return is_barrier(instruction) && llvm::cast<llvm::Constant>(instruction.getOperand(0))->isNullValue();
 }
 
-// The kernel parameters that a host address is computed from; empty if it may come from elsewhere.
-llvm::SmallPtrSet<const llvm::Value*, 4> source_parameters(const llvm::Value* address) {
-  llvm::SmallPtrSet<const llvm::Value*, 4> parameters;
-  llvm::SmallPtrSet<const llvm::Value*, 16> seen;
-  llvm::SmallVector<const llvm::Value*> work = {address};
-  while (!work.empty()) {
-    const auto* part = llvm::dyn_cast<Instruction>(work.pop_back_val());
-    if (part == nullptr || !part->getType()->isIntegerTy(64) || !seen.insert(part).second) continue;
-    if (!is_access(*part)) {
-      llvm::append_range(work, part->operand_values());
-    } else if (space_of(*part) == ir::Parameter && llvm::isa<llvm::Constant>(address_of(*part))) {
-      parameters.insert(address_of(*part));
-    } else {
-      return {};
-    }
-  }
-  return parameters;
-}
-
-// Different pointer parameters are taken for different arrays. That is enough for find_late_write, which
-// keeps what NVIDIA's GPUs do rather than what CUDA promises.
-bool may_read_from(const Instruction& read, const Instruction& write) {
-  if (!is_access(read) || llvm::isa<llvm::StoreInst>(read) ||
-      read.hasMetadata(llvm::LLVMContext::MD_invariant_load)) {
-    return false;
-  }
-  const unsigned one = space_of(read);
-  const unsigned other = space_of(write);
-  if (one == ir::Local || other == ir::Local) return false;
-  if (one == ir::Shared || other == ir::Shared)
-    return one == other || one == ir::Generic || other == ir::Generic;
-  const auto sources = source_parameters(address_of(read));
-  const auto targets = source_parameters(address_of(write));
-  return sources.empty() || targets.empty() || llvm::set_intersects(sources, targets);
+bool is_write(const Instruction& instruction) {
+  return is_access(instruction) && !llvm::isa<llvm::LoadInst>(instruction);
 }
 
 // Warp operations of one kind meet if they name the same members.
@@ -87,10 +57,10 @@ bool has_own_members(const Instruction& call, const BlockSet& side) {
 
 class HazardSearch {
  public:
-  explicit HazardSearch(const ControlFlow& flow) : flow_(flow) {
+  HazardSearch(const ControlFlow& flow, const ShapeAnalysis& shapes) : flow_(flow), shapes_(shapes) {
     for (const llvm::BasicBlock* block : flow.order()) {
       for (const Instruction& instruction : *block) {
-        if (is_barrier(instruction)) barrier_blocks_.insert(block);
+        if (is_barrier(instruction)) first_barriers_.try_emplace(block, &instruction);
         if (is_barrier(instruction) || ir::has_effect(instruction, ir::Effect::WarpCollective) ||
             is_access(instruction)) {
           candidates_.push_back(&instruction);
@@ -110,6 +80,30 @@ class HazardSearch {
       }
     }
     return std::nullopt;
+  }
+
+  // Whether lanes that poll may be waiting for a write that other lanes, held back since `branch`, would
+  // make.
+  // Those lanes could not pass a barrier in any case.
+  bool can_starve(const PollingLoop& polling, const llvm::BasicBlock* branch) const {
+    if (polling.awaited.empty() || !flow_.region(branch).contains(polling.loop->getHeader())) return false;
+    const llvm::BasicBlock* lone_entry = lone_lane_entry(*polling.loop);
+    const auto is_pollers_own = [&](const llvm::BasicBlock* block) {
+      return lone_entry != nullptr && flow_.dominators().dominates(lone_entry, block);
+    };
+    if (is_pollers_own(branch)) return false;
+    const auto is_awaited = [&](const Instruction& write) {
+      const Instruction* barrier = first_barriers_.lookup(write.getParent());
+      if (!is_write(write) || (barrier != nullptr && barrier->comesBefore(&write))) return false;
+      if (is_pollers_own(write.getParent()) && !flow_.region(branch).contains(branch)) return false;
+      return llvm::any_of(polling.awaited, [&](const Instruction* read) {
+        return (write.isVolatile() || write.isAtomic() || may_read_from(*read, write)) &&
+               !lanes_keep_apart(*read, write, shapes_);
+      });
+    };
+    return llvm::any_of(llvm::successors(branch), [&](const llvm::BasicBlock* side) {
+      return find(up_to_barriers(side), is_awaited) != nullptr;
+    });
   }
 
  private:
@@ -153,16 +147,51 @@ class HazardSearch {
     return std::nullopt;
   }
 
-  // The blocks that lanes can finish from `start` on without coming to a barrier.
-  BlockSet before_any_barrier(const llvm::BasicBlock* start) const {
+  // The blocks that lanes can enter from `start` on without passing a barrier.
+  BlockSet up_to_barriers(const llvm::BasicBlock* start) const {
     BlockSet found;
     llvm::SmallVector<const llvm::BasicBlock*> work = {start};
     while (!work.empty()) {
       const llvm::BasicBlock* block = work.pop_back_val();
-      if (!barrier_blocks_.contains(block) && found.insert(block).second)
+      if (found.insert(block).second && !first_barriers_.contains(block))
         llvm::append_range(work, llvm::successors(block));
     }
     return found;
+  }
+
+  // Whether at most one lane can find that the condition has this value.
+  bool singles_out_lane(llvm::Value* condition, bool value) const {
+    using namespace llvm::PatternMatch;
+    llvm::Value* left = nullptr;
+    llvm::Value* right = nullptr;
+    if (value ? match(condition, m_LogicalAnd(m_Value(left), m_Value(right)))
+              : match(condition, m_LogicalOr(m_Value(left), m_Value(right)))) {
+      return singles_out_lane(left, value) || singles_out_lane(right, value);
+    }
+    const auto predicate = value ? llvm::CmpInst::ICMP_EQ : llvm::CmpInst::ICMP_NE;
+    if (!match(condition, m_SpecificICmp(predicate, m_Value(left), m_Value(right)))) return false;
+    if (shapes_.shape(left).is_uniform()) std::swap(left, right);
+    const LaneShape index = shapes_.shape(left);
+    const llvm::SmallDenseSet<int64_t, 32> distinct(index.offsets.begin(), index.offsets.end());
+    return shapes_.shape(right).is_uniform() && index.is_exact() && !index.is_flat() &&
+           distinct.size() == index.offsets.size();
+  }
+
+  // The outermost block before the loop that only one lane of a group can enter, if there is one.
+  const llvm::BasicBlock* lone_lane_entry(const llvm::Loop& loop) const {
+    const llvm::BasicBlock* entry = nullptr;
+    for (const auto* node = flow_.dominators().getNode(loop.getHeader()); node != nullptr;
+         node = node->getIDom()) {
+      const llvm::BasicBlock* branch = node->getBlock()->getSinglePredecessor();
+      llvm::Value* condition = branch != nullptr ? condition_of(*branch) : nullptr;
+      if (condition == nullptr ||
+          !singles_out_lane(condition, branch->getTerminator()->getSuccessor(0) == node->getBlock()))
+        continue;
+      // Out of a loop, one lane can come from each iteration.
+      if (flow_.loops().getLoopFor(branch) == flow_.loops().getLoopFor(node->getBlock()))
+        entry = node->getBlock();
+    }
+    return entry;
   }
 
   // A barrier waits until the other threads have exited, so it sees their last writes. Here those lanes would
@@ -172,21 +201,22 @@ class HazardSearch {
     const Instruction* barrier = find(flow_.reachable(one, flow_.meeting_point(branch), true), is_barrier);
     if (barrier == nullptr) return nullptr;
     const BlockSet after_barrier = flow_.reachable(barrier->getParent(), nullptr, true);
-    return find(before_any_barrier(other), [&](const Instruction& write) {
+    return find(up_to_barriers(other), [&](const Instruction& write) {
       const auto reads_it = [&](const Instruction& read) {
         const bool is_earlier = read.getParent() == barrier->getParent() && read.comesBefore(barrier) &&
                                 flow_.loops().getLoopFor(read.getParent()) == nullptr;
         return !is_earlier && may_read_from(read, write);
       };
-      return is_access(write) && write.mayWriteToMemory() &&
+      return is_write(write) && !first_barriers_.contains(write.getParent()) &&
              flow_.position(write.getParent()) > flow_.position(barrier->getParent()) &&
              find(after_barrier, reads_it) != nullptr;
     });
   }
 
   const ControlFlow& flow_;
+  const ShapeAnalysis& shapes_;
   llvm::SmallVector<const Instruction*> candidates_;
-  BlockSet barrier_blocks_;
+  llvm::DenseMap<const llvm::BasicBlock*, const Instruction*> first_barriers_;
 };
 
 bool is_supported(const Instruction& instruction) {
@@ -199,7 +229,7 @@ bool is_supported(const Instruction& instruction) {
 
 std::optional<std::string> find_hazard(const ControlFlow& flow, const ShapeAnalysis& shapes,
                                        llvm::ArrayRef<PollingLoop> polling_loops) {
-  const HazardSearch search(flow);
+  const HazardSearch search(flow, shapes);
   for (const llvm::BasicBlock* block : flow.order()) {
     for (const Instruction& instruction : *block) {
       if (!is_supported(instruction) && !is_lane_index(instruction)) {
@@ -207,10 +237,9 @@ std::optional<std::string> find_hazard(const ControlFlow& flow, const ShapeAnaly
       }
     }
     if (!shapes.is_divergent(block)) continue;
-    for (const auto& [loop, rereads_one_address] : polling_loops) {
-      if (rereads_one_address && flow.region(block).contains(loop->getHeader())) {
-        return describe("threads of a warp can wait for each other in a loop",
-                        *loop->getHeader()->getTerminator());
+    for (const PollingLoop& polling : polling_loops) {
+      if (search.can_starve(polling, block)) {
+        return describe("threads of a warp can wait for each other in a loop", *polling.awaited.front());
       }
     }
     if (std::optional<std::string> hazard = search.after(block)) return hazard;

@@ -1,5 +1,7 @@
 #include "compiler/target/cpu/vector/polling_loops.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 #include "compiler/ir/thread_ir.h"
 #include "compiler/target/cpu/accesses.h"
 
@@ -29,26 +31,20 @@ class LoopCheck {
     }
   }
 
-  bool polls(bool one_address) {
-    for (const Instruction* access : accesses_) {
-      if (sees_other_threads(*access) && advances(address_of(*access)) != one_address && !is_retry(*access) &&
-          !is_counter(*access)) {
-        mark(access);
-      }
-    }
+  llvm::SmallVector<const Instruction*> watched_reads() const {
+    return llvm::filter_to_vector(accesses_, [&](const Instruction* access) {
+      return sees_other_threads(*access) && !is_retry(*access) && !is_counter(*access);
+    });
+  }
+
+  bool decides_exit(const Instruction* read) {
+    marked_.clear();
+    work_.clear();
+    mark(read);
     while (!work_.empty()) {
       if (spread_from(*work_.pop_back_val())) return true;
     }
     return false;
-  }
-
- private:
-  // Older code polls with a plain load and a fence.
-  bool sees_other_threads(const Instruction& access) const {
-    if (llvm::isa<llvm::StoreInst>(access)) return false;
-    return access.isVolatile() || access.isAtomic() ||
-           (has_fence_ && space_of(access) != ir::Local &&
-            !access.hasMetadata(llvm::LLVMContext::MD_invariant_load));
   }
 
   // Whether the address depends on what the loop carries from one iteration to the next.
@@ -63,6 +59,15 @@ class LoopCheck {
       llvm::append_range(work, instruction->operand_values());
     }
     return false;
+  }
+
+ private:
+  // Older code polls with a plain load and a fence.
+  bool sees_other_threads(const Instruction& access) const {
+    if (llvm::isa<llvm::StoreInst>(access)) return false;
+    return access.isVolatile() || access.isAtomic() ||
+           (has_fence_ && space_of(access) != ir::Local &&
+            !access.hasMetadata(llvm::LLVMContext::MD_invariant_load));
   }
 
   // A swap that expects what was last seen there fails only when another thread has succeeded.
@@ -136,11 +141,14 @@ class LoopCheck {
 llvm::SmallVector<PollingLoop> find_polling_loops(const ControlFlow& flow) {
   llvm::SmallVector<PollingLoop> found;
   for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder()) {
-    if (LoopCheck(flow, *loop).polls(true)) {
-      found.push_back({loop, true});
-    } else if (LoopCheck(flow, *loop).polls(false)) {
-      found.push_back({loop, false});
+    LoopCheck check(flow, *loop);
+    PollingLoop polling;
+    for (const Instruction* read : check.watched_reads()) {
+      if (!check.decides_exit(read)) continue;
+      polling.loop = loop;
+      if (!check.advances(address_of(*read))) polling.awaited.push_back(read);
     }
+    if (polling.loop != nullptr) found.push_back(std::move(polling));
   }
   return found;
 }

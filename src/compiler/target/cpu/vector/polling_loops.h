@@ -9,9 +9,9 @@ namespace anywarp::cpu {
 // counter, are not among them.
 struct PollingLoop {
   const llvm::Loop* loop = nullptr;
-  // Without this, the loop is taken for a search, such as a probe of a hash table: it lets other groups run,
-  // but need not fall back to thread mode.
-  bool rereads_one_address = false;
+  // Its reads of the same address in every iteration. Without any, the loop is taken for a search, such as a
+  // probe of a hash table: it lets other groups run, but does not wait for its own.
+  llvm::SmallVector<const llvm::Instruction*, 1> awaited;
 };
 
 llvm::SmallVector<PollingLoop> find_polling_loops(const ControlFlow& flow);
