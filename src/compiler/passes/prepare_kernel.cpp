@@ -1,5 +1,6 @@
 #include "compiler/passes/prepare_kernel.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
 #include "compiler/devlib/link_device_library.h"
@@ -18,6 +19,18 @@ void allow_address_zero(llvm::Module& module) {
   }
 }
 
+// Local memory that was never written has become undef, which would let LLVM assume that it is not used.
+void define_unwritten_values(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      for (llvm::Use& operand : instruction.operands()) {
+        if (llvm::isa<llvm::UndefValue>(operand))
+          operand.set(llvm::Constant::getNullValue(operand->getType()));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void prepare_kernel(llvm::Module& module) {
@@ -28,7 +41,9 @@ void prepare_kernel(llvm::Module& module) {
     allow_address_zero(module);
   });
   passes.run("mark_functions_to_inline", [&] { mark_functions_to_inline(module); });
-  passes.run_llvm("inline_functions", "always-inline,globaldce,function(sroa<modify-cfg>,instsimplify,adce)");
+  passes.run_llvm("inline_functions", "always-inline,globaldce,function(sroa<modify-cfg>)");
+  passes.run("define_unwritten_values", [&] { define_unwritten_values(module); });
+  passes.run_llvm("remove_dead_code", "function(instsimplify,adce)");
   // Before anything that depends on the mode or the block shape, which could expose other pairs to fuse.
   passes.run("contract_multiply_adds", [&] { contract_multiply_adds(module); });
 }

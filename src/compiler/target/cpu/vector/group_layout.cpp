@@ -165,7 +165,8 @@ uint64_t GroupLayout::lower_kernel(llvm::Module& module, const KernelMetadata& m
   environment.local_base = read_local_base(builder, environment.context);
   environment.local_bytes = builder.getInt32(local_bytes);
   lower_environment(kernel, environment, metadata);
-  return local_bytes == 0 ? 0 : local_bytes + 2 * cpu_abi::kSharedSlack;
+  return local_bytes == 0 ? 0
+                          : llvm::alignTo(local_bytes + 2 * cpu_abi::kSharedSlack, cpu_abi::kBaseAlignment);
 }
 
 bool is_lane_index(const llvm::Instruction& instruction) {
