@@ -1,5 +1,6 @@
 #include "compiler/passes/prepare_kernel.h"
 
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
