@@ -13,7 +13,7 @@ function(anywarp_api_library name version folder)
   target_link_libraries(anywarp_${name} PRIVATE anywarp_api_common)
   target_include_directories(anywarp_${name} INTERFACE ${PROJECT_SOURCE_DIR}/include)
   target_link_options(anywarp_${name} PRIVATE -static-libstdc++
-    LINKER:--version-script=${exports},--gc-sections,--no-undefined,-Bsymbolic,-z,nodelete,--enable-new-dtags)
+    LINKER:--version-script=${exports},--gc-sections,--no-undefined,-Bsymbolic,-z,nodelete,--disable-new-dtags)
   set_target_properties(anywarp_${name} PROPERTIES
     OUTPUT_NAME ${name}
     SOVERSION ${version}
