@@ -99,6 +99,8 @@ CUresult cuGetErrorString(CUresult error, const char** text);
 CUresult cuGetProcAddress(const char* symbol, void** function, int version, cuuint64_t flags,
                           CUdriverProcAddressQueryResult* status);
 
+#include "anywarp/driver_array_api.h"
+
 /* Devices */
 CUresult cuDeviceGet(CUdevice* device, int ordinal);
 CUresult cuDeviceGetCount(int* count);

@@ -3,6 +3,8 @@
 #define __CUDA_RUNTIME_API_H__
 
 #include "driver_types.h"
+#include "surface_types.h"
+#include "texture_types.h"
 
 #define CUDART_VERSION 13000
 
@@ -72,6 +74,8 @@ cudaError_t cudaGetLastError(void);
 cudaError_t cudaPeekAtLastError(void);
 const char* cudaGetErrorName(cudaError_t error);
 const char* cudaGetErrorString(cudaError_t error);
+
+#include "anywarp/array_api.h"
 
 /* Devices */
 cudaError_t cudaGetDeviceCount(int* count);

@@ -472,6 +472,8 @@ typedef struct CUDA_MEMCPY2D_st {
   size_t Height;
 } CUDA_MEMCPY2D;
 
+#include "driver_array_types.h"
+
 /* Streams and events */
 
 #define CU_STREAM_LEGACY ((CUstream)0x1)

@@ -27,11 +27,13 @@ endfunction()
 anywarp_api_library(cuda 1 driver
   allocation.cpp contexts.cpp copies.cpp devices.cpp events.cpp exports.cpp fills.cpp functions.cpp launches.cpp
   library.cpp modules.cpp pointers.cpp streams.cpp)
+target_sources(anywarp_cuda PRIVATE driver/arrays.cpp driver/copies_3d.cpp driver/describe_image.cpp driver/textures.cpp)
 target_link_libraries(anywarp_cuda PRIVATE anywarp_runtime)
 
 anywarp_api_library(cudart 13 cudart
   allocation.cpp copies.cpp device_properties.cpp devices.cpp errors.cpp events.cpp exports.cpp functions.cpp
   launches.cpp library.cpp pointers.cpp registration.cpp registry.cpp streams.cpp symbols.cpp)
+target_sources(anywarp_cudart PRIVATE cudart/arrays.cpp cudart/copies_3d.cpp cudart/textures.cpp)
 target_link_libraries(anywarp_cudart PRIVATE anywarp_cuda)
 
 

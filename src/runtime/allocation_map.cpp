@@ -1,5 +1,7 @@
 #include "runtime/allocation_map.h"
 
+#include "contract/image_descriptor.h"
+
 namespace anywarp::runtime {
 
 bool AllocationMap::insert(Allocation allocation, Storage storage) {
@@ -32,6 +34,7 @@ void AllocationMap::erase_all_of(CUcontext context) {
 
 std::string AllocationMap::describe_surroundings(Address address) const {
   constexpr uint64_t kNear = 16 << 20;
+  if (address == image::kOutsideSurfaceAddress) return "which stands for coordinates outside a surface";
   if (address < kNear) return "near a null pointer";
   const std::lock_guard lock(mutex_);
   const auto below = entries_.lower_bound(address);

@@ -83,6 +83,7 @@ void Platform::destroy_context(CUcontext handle) {
   modules.erase_if(belongs);
   events.erase_if(belongs);
   streams.erase_if(belongs);
+  images.erase_all_of(handle);
   allocations.erase_all_of(handle);
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/context.h"
 #include "runtime/event.h"
 #include "runtime/handle_table.h"
+#include "runtime/images.h"
 #include "runtime/module.h"
 
 namespace anywarp::runtime {
@@ -43,6 +44,7 @@ class Platform {
   InContext<Module> load_module(const std::shared_ptr<Context>& context, std::string ptx);
 
   AllocationMap allocations;
+  ImageTables images;
   HandleTable<CUcontext, std::shared_ptr<Context>> contexts{"context", CUDA_ERROR_INVALID_CONTEXT};
   HandleTable<CUstream, InContext<Stream>> streams{"stream"};
   HandleTable<CUevent, InContext<Event>> events{"event"};

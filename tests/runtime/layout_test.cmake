@@ -13,7 +13,8 @@ if(NOT version)
 endif()
 
 set(text "")
-foreach(header driver_types.h anywarp/driver_api_types.h)
+foreach(header driver_types.h anywarp/driver_api_types.h
+               anywarp/array_types.h texture_types.h surface_types.h anywarp/driver_array_types.h)
   file(READ ${OURS}/${header} part)
   string(APPEND text "${part}")
 endforeach()
@@ -41,7 +42,7 @@ foreach(record IN LISTS records)
   endforeach()
 endforeach()
 
-foreach(header cuda.h cuda_runtime_api.h)
+foreach(header cuda.h cuda_runtime_api.h anywarp/array_api.h anywarp/driver_array_api.h)
   file(STRINGS ${OURS}/${header} functions REGEX "^(CUresult|cudaError_t) cu")
   string(REGEX MATCHALL "(CUresult|cudaError_t) cu[A-Za-z0-9_]+\\(" functions "${functions}")
   list(TRANSFORM functions REPLACE ".* (.*)\\(" "\\1")

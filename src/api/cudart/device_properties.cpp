@@ -2,7 +2,7 @@
 
 namespace anywarp::cudart {
 
-// The fields that are left at 0 describe features that no device has yet, such as textures.
+// The fields that are left at 0 describe features that no device has yet.
 void cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   check_device(device);
   cudaDeviceProp& p = required(properties);
@@ -36,6 +36,8 @@ void cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   p.integrated = attribute(cudaDevAttrIntegrated);
   p.canMapHostMemory = attribute(cudaDevAttrCanMapHostMemory);
   p.surfaceAlignment = attribute(cudaDevAttrSurfaceAlignment);
+#define ANYWARP_IMAGE_LIMIT(name, field, value) p.field = value;
+#include "api/common/image_limits.def"
   p.concurrentKernels = attribute(cudaDevAttrConcurrentKernels);
   p.ECCEnabled = attribute(cudaDevAttrEccEnabled);
   p.pciBusID = attribute(cudaDevAttrPciBusId);

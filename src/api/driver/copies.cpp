@@ -1,3 +1,4 @@
+#include "api/driver/copies_3d.h"
 #include "api/driver/driver.h"
 #include "runtime/transfers.h"
 
@@ -18,23 +19,8 @@ void copy_in(CUstream stream, const CopySide& to, const CopySide& from) {
   copy_memory(stream_at(stream), to, from, Completion::Asynchronous);
 }
 
-CopySide side_of(const CUDA_MEMCPY2D& copy, CUmemorytype type, const void* host, CUdeviceptr device, size_t x,
-                 size_t y, size_t pitch) {
-  if (type == CU_MEMORYTYPE_ARRAY) reject(CUDA_ERROR_NOT_SUPPORTED, "arrays are not supported yet");
-  if (type != CU_MEMORYTYPE_HOST && type != CU_MEMORYTYPE_DEVICE && type != CU_MEMORYTYPE_UNIFIED) {
-    reject(CUDA_ERROR_INVALID_VALUE, "there is no memory type {}", static_cast<int>(type));
-  }
-  const Address base = type == CU_MEMORYTYPE_HOST ? reinterpret_cast<Address>(host) : device;
-  return {{base != 0 ? base + y * pitch + x : 0, copy.WidthInBytes, copy.Height, pitch},
-          type == CU_MEMORYTYPE_DEVICE};
-}
-
-void copy_rows(const CUDA_MEMCPY2D* description, CUstream stream, Completion completion) {
-  const CUDA_MEMCPY2D& c = required(description, "the copy's description");
-  copy_memory(stream_at(stream),
-              side_of(c, c.dstMemoryType, c.dstHost, c.dstDevice, c.dstXInBytes, c.dstY, c.dstPitch),
-              side_of(c, c.srcMemoryType, c.srcHost, c.srcDevice, c.srcXInBytes, c.srcY, c.srcPitch),
-              completion);
+void copy_rows(const CUDA_MEMCPY2D* copy, CUstream stream, Completion completion) {
+  copy_box(as_3d(required(copy, "the copy's description")), stream, completion);
 }
 
 }  // namespace

@@ -32,6 +32,10 @@ size_t attribute_value(CUdevice_attribute attribute, const Capabilities& device)
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR: return limits::kSharedBytesOptIn + 1024;
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return device.cache_bytes;
 
+#define ANYWARP_IMAGE_LIMIT(name, field, value) \
+  case CU_DEVICE_ATTRIBUTE_MAXIMUM_##name: return value;
+#include "api/common/image_limits.def"
+
     // These mean little off a GPU, but programs divide by them.
     case CU_DEVICE_ATTRIBUTE_CLOCK_RATE:
     case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE: return device.clock_khz;
