@@ -5,6 +5,11 @@ add_custom_target(anywarp_tests)
 
 set(ANYWARP_TEST_CACHE "ANYWARP_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
 
+# The words of ANYWARP_DEBUG that make the compiler target an older SIMD unit than the host's.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(ANYWARP_OLDER_SIMD avx2 sse2)
+endif()
+
 # A program depends on what shapes the output of `anywarp cc`. It meets the libraries and the kernel compiler
 # only when it runs, so a change to them rebuilds nothing.
 file(GLOB_RECURSE ANYWARP_CC_INPUTS CONFIGURE_DEPENDS

@@ -1,5 +1,6 @@
 # Each FOLDER/NAME.cu below this folder is one program, FOLDER_NAME, and runs twice: in thread mode, and in
 # vector mode with no fallback. Programs in scheduling/ need the fallback, so they get the automatic choice.
+# Those in memory/ and warp/ run again for older SIMD units, whose accesses and shuffles take other paths.
 # A line "// flags: ARGS" in a source adds compiler arguments. Share code through .h or .cuh files.
 
 option(ANYWARP_NVCC_CONFORMANCE "Run every conformance program from nvcc's PTX too, not only a sample" OFF)
@@ -29,6 +30,11 @@ foreach(source IN LISTS sources)
   set(program ${CMAKE_CURRENT_BINARY_DIR}/${name})
   anywarp_cuda_test(conformance.${name}.threads DEBUG threads COMMAND ${program})
   anywarp_cuda_test(conformance.${name}.${fast_mode} DEBUG ${fast_words} COMMAND ${program})
+  if(source MATCHES "^(memory|warp)/")
+    foreach(simd IN LISTS ANYWARP_OLDER_SIMD)
+      anywarp_cuda_test(conformance.${name}.${simd} DEBUG vector,${simd} COMMAND ${program})
+    endforeach()
+  endif()
 
   if(NOT ANYWARP_NVCC_CONFORMANCE AND NOT name IN_LIST nvcc_sample)
     continue()
