@@ -15,7 +15,9 @@ option(ANYWARP_TESTS "Build the tests" ON)
 add_compile_options(-Wall -Wextra $<$<BOOL:${ANYWARP_WERROR}>:-Werror>)
 
 include(cmake/Dependencies.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/Prefix.cmake)
+include(cmake/Install.cmake)
 include(cmake/CudaPrograms.cmake)
 enable_testing()
 

@@ -25,6 +25,7 @@ function(anywarp_cuda_program name source)
   if(NOT arg_COMPILER)
     set(arg_COMPILER ${ANYWARP_BIN_DIR}/anywarp cc)
     list(APPEND arg_DEPENDS ${ANYWARP_CC_INPUTS})
+    list(APPEND arg_FLAGS ${ANYWARP_SANITIZER_CC_FLAGS})
   endif()
   add_custom_command(
     OUTPUT ${program}

@@ -12,8 +12,8 @@ function(anywarp_api_library name version folder)
   add_library(anywarp_${name} SHARED ${sources})
   target_link_libraries(anywarp_${name} PRIVATE anywarp_api_common)
   target_include_directories(anywarp_${name} INTERFACE ${PROJECT_SOURCE_DIR}/include)
-  target_link_options(anywarp_${name} PRIVATE -static-libstdc++
-    LINKER:--version-script=${exports},--gc-sections,--no-undefined,-Bsymbolic,-z,nodelete,--disable-new-dtags)
+  target_link_options(anywarp_${name} PRIVATE ${ANYWARP_SELF_CONTAINED}
+    LINKER:--version-script=${exports},--gc-sections,-Bsymbolic,-z,nodelete,--disable-new-dtags)
   set_target_properties(anywarp_${name} PROPERTIES
     OUTPUT_NAME ${name}
     SOVERSION ${version}

@@ -27,12 +27,17 @@ target_include_directories(anywarp_devices PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(anywarp_devices PUBLIC ANYWARP_NO_LEGACY_OVERLOADS)
 target_link_libraries(anywarp_devices PUBLIC anywarp_support PRIVATE Threads::Threads ${ANYWARP_STATIC_boost_context})
 
+# By itself, so that its fuzzer builds quickly.
+add_library(anywarp_fatbin STATIC fatbin.cpp)
+target_include_directories(anywarp_fatbin PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(anywarp_fatbin PUBLIC ANYWARP_NO_LEGACY_OVERLOADS)
+target_link_libraries(anywarp_fatbin PUBLIC anywarp_support PRIVATE ${ANYWARP_STATIC_lz4} ${ANYWARP_STATIC_zstd})
+
 add_library(anywarp_runtime STATIC
   allocation_map.cpp
   compiler_client.cpp
   context.cpp
   digest.cpp
-  fatbin.cpp
   kernel.cpp
   kernel_cache.cpp
   module.cpp
@@ -43,5 +48,5 @@ add_library(anywarp_runtime STATIC
   transfers.cpp)
 set_source_files_properties(compiler_client.cpp PROPERTIES COMPILE_DEFINITIONS ANYWARP_LIBLLVM="${ANYWARP_LIBLLVM}")
 target_link_libraries(anywarp_runtime
-  PUBLIC anywarp_devices anywarp_contract anywarp_ptx
-  PRIVATE ${ANYWARP_STATIC_lz4} ${ANYWARP_STATIC_xxhash} ${ANYWARP_STATIC_zstd})
+  PUBLIC anywarp_devices anywarp_contract anywarp_fatbin anywarp_ptx
+  PRIVATE ${ANYWARP_STATIC_xxhash})

@@ -45,6 +45,19 @@ constexpr Command kCommands[] = {
     {"devices", "List the devices and their limits", declare_devices},
 };
 
+constexpr const char* kHelpFooter = R"(Examples:
+  anywarp cc -O2 app.cu -o app && ./app
+  anywarp COMMAND --help
+
+Environment:
+  ANYWARP_DEVICE              The device that programs run on; the default is cpu
+  ANYWARP_COMPUTE_CAPABILITY  The version that the device reports, such as 8.6
+  ANYWARP_CACHE_DIR           The folder for compiled kernels
+  ANYWARP_CACHE_MB            The size of that cache
+  ANYWARP_DEBUG               Words such as kernels, api or threads, separated by commas
+
+The manual is in share/doc/anywarp/docs of an installation, and in docs/ of the source.)";
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Builds and runs CUDA programs without NVIDIA hardware or software.", "anywarp");
   app.set_version_flag("--version", "anywarp " ANYWARP_VERSION);
@@ -57,6 +70,7 @@ int dispatch(int argc, char** argv) {
     CLI::App* parser = app.add_subcommand(command.name, command.summary);
     if (command.declare) parser->callback([&chosen, action = command.declare(*parser)] { chosen = action; });
   }
+  app.footer(kHelpFooter);  // Set last, or the commands would inherit it.
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

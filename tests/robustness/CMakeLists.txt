@@ -1,0 +1,15 @@
+# anywarp_fuzzer(NAME) adds fuzz-NAME. Without libFuzzer its entry is only compiled, so that it keeps building.
+function(anywarp_fuzzer name)
+  if(ANYWARP_FUZZERS)
+    add_executable(fuzz-${name} EXCLUDE_FROM_ALL fuzz_${name}.cpp)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz-${name} OBJECT EXCLUDE_FROM_ALL fuzz_${name}.cpp)
+  endif()
+  add_dependencies(anywarp_tests fuzz-${name})
+endfunction()
+
+anywarp_fuzzer(ptx)
+target_link_libraries(fuzz-ptx PRIVATE anywarp_ptx)
+anywarp_fuzzer(fatbin)
+target_link_libraries(fuzz-fatbin PRIVATE anywarp_fatbin)
