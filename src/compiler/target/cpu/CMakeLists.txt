@@ -12,6 +12,7 @@ add_library(anywarp_cpu_target STATIC
   vector/canonicalise.cpp
   vector/control_flow.cpp
   vector/cut_at_waits.cpp
+  vector/edge_values.cpp
   vector/emit_access.cpp
   vector/emit_group.cpp
   vector/emit_guard.cpp

@@ -4,6 +4,7 @@
 
 #include "compiler/target/cpu/block_context.h"
 #include "compiler/target/cpu/vector/cut_at_waits.h"
+#include "compiler/target/cpu/vector/edge_values.h"
 #include "compiler/target/cpu/vector/emit_instructions.h"
 
 namespace anywarp::cpu {
@@ -30,16 +31,16 @@ class GroupEmitter {
         turns_(turns),
         builder_(function, layout.lanes(), simd),
         values_(builder_, shapes),
+        edges_(builder_, values_, shapes),
         instructions_(builder_, values_, shapes, layout),
         max_unmasked_depth_(max_unmasked_depth(*flow.order().front()->getParent())) {}
 
   void emit() {
     measure_divergent_regions();
     emit_start();
-    // Emitting a block can queue more.
-    for (size_t index = 0; index < unmasked_.size(); ++index) {  // NOLINT(modernize-loop-convert)
-      const auto [block, copy] = unmasked_.begin()[index];
-      emit_unmasked(*block, copy);
+    while (!unemitted_.empty()) {
+      BasicBlock* block = unemitted_.pop_back_val();
+      emit_unmasked(*block, unmasked(block));
     }
     for (const auto& [meeting, entries] : partings_) emit_masked_region(meeting, entries);
     values_.finish();
@@ -69,85 +70,9 @@ class GroupEmitter {
     return static_cast<unsigned>(llvm::count_if(regions_, encloses)) < max_unmasked_depth_;
   }
 
-  // Edges and phis.
-
-  llvm::AllocaInst* waiting(const BasicBlock* block) {
-    llvm::AllocaInst*& variable = waiting_[block];
-    if (variable == nullptr) variable = builder_.variable(builder_.mask_type(), builder_.no_lanes());
-    return variable;
-  }
-
-  bool is_lane_set(const llvm::PHINode& phi) const {
-    return phi.getType()->isIntegerTy(1) && shapes_.shape(&phi).is_varying();
-  }
-
-  // What a phi's variable holds while no lane is on its way to the phi.
-  llvm::Constant* nothing_for(const llvm::PHINode& phi) {
-    if (is_lane_set(phi)) return builder_.no_lanes();
-    return llvm::PoisonValue::get(shapes_.shape(&phi).is_varying() ? builder_.widen(phi.getType())
-                                                                   : phi.getType());
-  }
-
-  llvm::AllocaInst* incoming(const llvm::PHINode& phi) {
-    llvm::AllocaInst*& variable = incoming_[&phi];
-    if (variable == nullptr) variable = builder_.variable(nothing_for(phi)->getType(), nothing_for(phi));
-    return variable;
-  }
-
-  // `lanes` is null when all take the edge.
-  void pass_values(const BasicBlock& from, const BasicBlock& to, Value* lanes) {
-    const bool blends = lanes != nullptr && shapes_.is_join(&to);
-    for (const llvm::PHINode& phi : to.phis()) {
-      Value* source = phi.getIncomingValueForBlock(&from);
-      Value* value = nullptr;
-      if (is_lane_set(phi)) {
-        value = values_.bits(source);
-        if (blends) value = builder_.CreateOr(builder_.CreateAnd(value, lanes), builder_.read(incoming(phi)));
-      } else if (shapes_.shape(&phi).is_varying()) {
-        value = values_.vector(source);
-        if (blends) value = builder_.blend(lanes, value, builder_.read(incoming(phi)));
-      } else {
-        value = values_.first(source);
-      }
-      builder_.CreateStore(value, incoming(phi));
-    }
-  }
-
-  void send_lanes(const BasicBlock& from, const BasicBlock& to, Value* lanes) {
-    pass_values(from, to, lanes);
-    builder_.CreateStore(builder_.CreateOr(lanes, builder_.read(waiting(&to))), waiting(&to));
-  }
-
-  void split_lanes(const BasicBlock& block, Value* where_true) {
-    const llvm::Instruction& branch = *block.getTerminator();
-    Value* taken = builder_.CreateAnd(where_true, builder_.mask());
-    send_lanes(block, *branch.getSuccessor(0), taken);
-    send_lanes(block, *branch.getSuccessor(1), builder_.CreateXor(taken, builder_.mask()));
-  }
-
-  Value* take(llvm::AllocaInst* variable, llvm::Constant* nothing) {
-    Value* value = builder_.read(variable);
-    builder_.CreateStore(nothing, variable);
-    return value;
-  }
-
-  LaneBuilder::Values take_phis(const BasicBlock& block) {
-    LaneBuilder::Values taken;
-    for (const llvm::PHINode& phi : block.phis()) taken.push_back(take(incoming(phi), nothing_for(phi)));
-    return taken;
-  }
-
   void emit_body(BasicBlock& block, llvm::ArrayRef<Value*> phi_values, BasicBlock* skipped) {
     values_.begin_block(skipped);
-    for (const auto [phi, value] : llvm::zip(block.phis(), phi_values)) {
-      if (is_lane_set(phi)) {
-        values_.define_bits(&phi, value);
-      } else if (shapes_.shape(&phi).is_varying()) {
-        values_.define_vector(&phi, value);
-      } else {
-        values_.define_first(&phi, value);
-      }
-    }
+    edges_.define_phis(block, phi_values);
     instructions_.emit_body(block);
     values_.end_block();
   }
@@ -169,7 +94,10 @@ class GroupEmitter {
 
   BasicBlock* unmasked(BasicBlock* block) {
     BasicBlock*& copy = unmasked_[block];
-    if (copy == nullptr) copy = builder_.new_block(block->getName());
+    if (copy == nullptr) {
+      copy = builder_.new_block(block->getName());
+      unemitted_.push_back(block);
+    }
     return copy;
   }
 
@@ -189,7 +117,7 @@ class GroupEmitter {
     if (!llvm::isa<llvm::Constant>(live) && max_unmasked_depth_ > 0) {
       continue_unless(builder_.CreateICmpEQ(live, builder_.all_lanes()), unmasked(entry));
     }
-    builder_.CreateStore(live, waiting(entry));
+    edges_.add_waiting(*entry, live);
     enter_masked_region(nullptr, nullptr);
   }
 
@@ -203,7 +131,7 @@ class GroupEmitter {
     const llvm::IRBuilderBase::InsertPointGuard guard(builder_);
     BasicBlock* edge = builder_.new_block("edge");
     builder_.SetInsertPoint(edge);
-    pass_values(from, *to, nullptr);
+    edges_.pass_values(from, *to, nullptr);
     if (flow_.is_back_edge(&from, to)) take_turn(flow_.loops().getLoopFor(to));
     builder_.CreateBr(unmasked(to));
     return edge;
@@ -212,7 +140,7 @@ class GroupEmitter {
   void emit_unmasked(BasicBlock& block, BasicBlock* copy) {
     builder_.SetInsertPoint(copy);
     builder_.set_mask(nullptr);
-    emit_body(block, take_phis(block), nullptr);
+    emit_body(block, edges_.take_phis(block), nullptr);
     const llvm::Instruction& branch = *block.getTerminator();
     Value* condition = condition_of(block);
     if (shapes_.is_divergent(&block)) {
@@ -252,7 +180,7 @@ class GroupEmitter {
       continue_unless(builder_.CreateICmpEQ(where_true, builder_.all_lanes()), if_all);
       continue_unless(builder_.CreateIsNull(where_true), if_none);
     }
-    split_lanes(block, where_true);
+    edges_.split_lanes(block, where_true);
     enter_masked_region(&block, flow_.meeting_point(&block));
   }
 
@@ -282,7 +210,7 @@ class GroupEmitter {
       return;
     }
     emit_sequence(flow_.loops().getLoopFor(meeting), flow_.position(meeting), entries);
-    builder_.CreateStore(builder_.no_lanes(), waiting(meeting));
+    edges_.take_waiting(*meeting);
     builder_.CreateBr(unmasked(meeting));
   }
 
@@ -323,14 +251,10 @@ class GroupEmitter {
     if (was_awaited) awaited_.insert(loop.getHeader());
   }
 
-  Value* has_waiting_lanes(const BasicBlock* block) {
-    return builder_.CreateIsNotNull(builder_.read(waiting(block)));
-  }
-
   void emit_masked_loop(const Loop& loop) {
     const LoopTargets targets = {builder_.new_block("repeat"), builder_.new_block("after_loop")};
     BasicBlock* top = builder_.new_block("masked_loop");
-    builder_.CreateCondBr(has_waiting_lanes(loop.getHeader()), top, targets.after);
+    builder_.CreateCondBr(edges_.has_waiting(*loop.getHeader()), top, targets.after);
     builder_.SetInsertPoint(targets.repeat);
     take_turn(&loop);
     builder_.CreateBr(top);
@@ -344,8 +268,8 @@ class GroupEmitter {
 
   // `targets` is given in the body of a masked loop, whose header then never lacks lanes.
   void emit_masked(BasicBlock& block, const LoopTargets* targets) {
-    Value* lanes = take(waiting(&block), builder_.no_lanes());
-    const LaneBuilder::Values phi_values = take_phis(block);
+    Value* lanes = edges_.take_waiting(block);
+    const LaneBuilder::Values phi_values = edges_.take_phis(block);
     BasicBlock* next = builder_.new_block("next");
     BasicBlock* skipped = nullptr;
     if (!flow_.loops().isLoopHeader(&block)) {
@@ -365,15 +289,15 @@ class GroupEmitter {
       return targets != nullptr && flow_.is_back_edge(&block, to);
     };
     const auto follow = [&](const BasicBlock* to) {
-      send_lanes(block, *to, builder_.mask());
+      edges_.send_lanes(block, *to);
       builder_.CreateBr(repeats(to) ? targets->repeat : next);
     };
     const llvm::Instruction& branch = *block.getTerminator();
     Value* condition = condition_of(block);
     if (shapes_.is_divergent(&block)) {
-      split_lanes(block, lanes_taking_branch(condition));
+      edges_.split_lanes(block, lanes_taking_branch(condition));
       for (const BasicBlock* to : llvm::successors(&block)) {
-        if (repeats(to)) continue_unless(has_waiting_lanes(to), targets->repeat);
+        if (repeats(to)) continue_unless(edges_.has_waiting(*to), targets->repeat);
       }
       builder_.CreateBr(next);
     } else if (condition != nullptr) {
@@ -395,15 +319,14 @@ class GroupEmitter {
   const LoopTurns& turns_;
   LaneBuilder builder_;
   LaneValues values_;
+  EdgeValues edges_;
   InstructionEmitter instructions_;
   unsigned max_unmasked_depth_;
 
   llvm::DenseMap<const BasicBlock*, BlockSet> regions_;  // by meeting point
-  llvm::MapVector<BasicBlock*, BasicBlock*> unmasked_;
+  llvm::DenseMap<const BasicBlock*, BasicBlock*> unmasked_;
+  llvm::SmallVector<BasicBlock*> unemitted_;
   llvm::MapVector<BasicBlock*, Entries> partings_;  // by meeting point
-  // The lanes that are on their way to each block. All are empty while unmasked code runs.
-  llvm::DenseMap<const BasicBlock*, llvm::AllocaInst*> waiting_;
-  llvm::DenseMap<const llvm::PHINode*, llvm::AllocaInst*> incoming_;
   BlockSet awaited_;  // the blocks for which lanes may be waiting, at the builder's place in a masked region
 };
 
