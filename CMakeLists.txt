@@ -22,6 +22,7 @@ include(cmake/CudaPrograms.cmake)
 enable_testing()
 
 add_subdirectory(src)
+include(cmake/Toolkit.cmake)
 add_subdirectory(examples)
 add_subdirectory(bench)
 if(ANYWARP_TESTS)

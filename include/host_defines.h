@@ -5,8 +5,8 @@
 #if defined(__CUDA__) && defined(__clang__)
 #define __location__(space) __attribute__((space))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-/* clang ignores its own `managed` attribute in CUDA, which would give the host and the device a copy each. */
-#define __managed__ __attribute__((device, unavailable("anywarp does not support __managed__ variables yet")))
+/* clang ignores its own `managed` attribute in CUDA. The plugin of `anywarp cc` knows this section. */
+#define __managed__ __attribute__((device, section("__anywarp_managed")))
 #else
 #define __location__(space)
 #define __launch_bounds__(...)

@@ -59,6 +59,7 @@ Environment:
 The manual is in share/doc/anywarp/docs of an installation, and in docs/ of the source.)";
 
 int dispatch(int argc, char** argv) {
+  if (argc > 0 && std::string_view(argv[0]).ends_with("nvcc")) return cc_command({argv + 1, argv + argc});
   CLI::App app("Builds and runs CUDA programs without NVIDIA hardware or software.", "anywarp");
   app.set_version_flag("--version", "anywarp " ANYWARP_VERSION);
   app.require_subcommand(0, 1);

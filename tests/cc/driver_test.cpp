@@ -101,6 +101,34 @@ TEST_F(Driver, MakesLibraries) {
   EXPECT_EQ(cc({"-run", "-L.", "-lstatic", "main.cpp"}), 42) << output();
 }
 
+TEST_F(Driver, ProgramsIgnoreOtherRuntimesOnTheSearchPath) {
+  write("main.cu", std::string(kAnswer) + std::string(kMain));
+  write("other/libcudart.so.13", "not a library");
+  write("other/libcuda.so.1", "not a library");
+  build({"main.cu"});
+  EXPECT_EQ(run({"env", "LD_LIBRARY_PATH=other", "./a.out"}), 42) << output();
+}
+
+TEST_F(Driver, ReadsResponseFiles) {
+  write("my main.c", "int main(void) { return A + B(1, 2); }");
+  write("outer", "\xEF\xBB\xBF-DA=40\r\n--options-file inner\r\n");
+  write("inner", "'-DB(x,y)=y' \"my main.c\"");
+  EXPECT_EQ(cc({"@outer", "-run"}), 42) << output();
+  write("inner", "@outer");
+  EXPECT_EQ(cc({"-optf=outer"}), 1);
+  EXPECT_TRUE(contains(output(), "includes itself"));
+}
+
+TEST_F(Driver, NamesWhatTheDeviceLinkLacksOrHasTwice) {
+  write("a.cu", "__device__ int f(int); __global__ void k(int* p) { *p = f(1); } int main() {}");
+  build({"-dc", "a.cu"});
+  EXPECT_EQ(cc({"a.o"}), 1);
+  EXPECT_TRUE(contains(output(), "a.o: device code uses 'f(int)', which no linked file defines"));
+  build({"-dc", "a.cu", "-o", "b.o"});
+  EXPECT_EQ(cc({"-dlink", "a.o", "b.o"}), 1);
+  EXPECT_TRUE(contains(output(), "defines 'k(int*)' in both a.o and b.o"));
+}
+
 TEST_F(Driver, LaunchesOnThePerThreadStream) {
   write("main.cu", std::string(kAnswer) + std::string(kMain));
   EXPECT_EQ(cc({"--default-stream", "per-thread", "main.cu", "-run"}), 42) << output();
@@ -200,14 +228,9 @@ TEST_F(Driver, ReportsEachDiagnosticOnce) {
 }
 
 TEST_F(Driver, RefusesWhatItCannotDoRight) {
-  EXPECT_TRUE(contains(error_of("__managed__ int x; __global__ void k() { x = 1; }"),
-                       "does not support __managed__"));
-  EXPECT_TRUE(
-      contains(error_of("__device__ int f(int); __global__ void k(int* p) { *p = f(1); }", {"-rdc=true"}),
-               "uses 'f(int)', which this file does not define"));
-  EXPECT_TRUE(
-      contains(error_of("template <int> __device__ int v; __global__ void k() { ++v<1>; }", {"-rdc=true"}),
-               "would share the device variable 'v<1>'"));
+  EXPECT_TRUE(contains(error_of("__managed__ int x; int* p = &x;"), "'x' is not a constant"));
+  EXPECT_TRUE(contains(error_of("__device__ int f(int); __global__ void k(int* p) { *p = f(1); }"),
+                       "uses 'f(int)', which this file does not define"));
   EXPECT_TRUE(contains(error_of("", {"-o", "./k.cu"}), "would overwrite the input"));
 }
 

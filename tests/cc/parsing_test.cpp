@@ -9,7 +9,6 @@
 #include "support/error.h"
 #include "tools/cc/architecture.h"
 #include "tools/cc/command_lines.h"
-#include "tools/cc/device_symbols.h"
 #include "tools/cc/fatbin.h"
 #include "tools/cc/option_table.h"
 #include "tools/cc/rewrites.h"
@@ -79,7 +78,7 @@ TEST(Options, NamesTheCauseOfAnError) {
                                                      {{"-gencode", "sm_80"}, "not of the form"},
                                                      {{"-Xcompiler", "'-g"}, "a quote is not closed"},
                                                      {{"-cubin"}, "no NVIDIA machine code"},
-                                                     {{"-dlink"}, "across files is not supported"},
+                                                     {{"@absent.rsp"}, "absent.rsp"},
                                                      {{"absent.cu"}, "cannot read 'absent.cu': No such file"},
                                                      {{"/"}, "Is a directory"},
                                                      {{"/dev/null"}, "cannot tell the language"}};
@@ -128,15 +127,6 @@ TEST(Rewrites, LeaveOtherTextAlone) {
     std::erase(text, '@');
     EXPECT_TRUE(rewrite(text, position).empty()) << marked;
   }
-}
-
-TEST(DeviceSymbols, UndefinedOnesAreDemangled) {
-  EXPECT_EQ(undefined_device_symbols(".extern .func  (.param .b32 func_retval0) vprintf\n(\n)\n;\n"
-                                     ".extern .func  (.param .align 4 .b8 func_retval0[8]) _Z1fi\n(\n)\n;\n"
-                                     ".extern .func _Z1gv()\n;\n"
-                                     ".extern .shared .align 4 .b8 dynamic[];\n"
-                                     ".extern .global .align 4 .b8 table[16];\n"),
-            (Arguments{"f(int)", "g()", "table"}));
 }
 
 TEST(Fatbin, HoldsOneTerminatedPtxEntry) {

@@ -3,13 +3,14 @@
 #include <cstdio>
 #include <utility>
 
+#include "compiler/ptx/link_modules.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/prefix.h"
 #include "support/process.h"
 #include "tools/cc/architecture.h"
 #include "tools/cc/command_lines.h"
-#include "tools/cc/device_symbols.h"
+#include "tools/cc/device_link.h"
 #include "tools/cc/fatbin.h"
 #include "tools/cc/nvidia_toolkit.h"
 #include "tools/cc/source_repair.h"
@@ -23,16 +24,6 @@ struct ToolFailed {};
 
 // One repair can uncover the need for another, but not without end.
 constexpr int kMaxRepairRounds = 16;
-
-// For display only: commands never pass through a shell.
-std::string quote(const std::string& argument) {
-  const bool plain =
-      !argument.empty() && argument.find_first_of(" \t\n\"'\\$`&|;<>()[]{}*?!#~") == std::string::npos;
-  if (plain) return argument;
-  std::string quoted = "'";
-  for (const char c : argument) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
-}
 
 Arguments parsable_diagnostics() {
   return {"-fno-caret-diagnostics", "-ferror-limit=0", "-fmacro-backtrace-limit=0", "-Xclang",
@@ -49,6 +40,9 @@ class Build {
     if (options_.goal == Goal::Program || options_.goal == Goal::Run) return link();
     if (options_.goal == Goal::Archive) {
       archive();
+    } else if (options_.goal == Goal::DeviceLink) {
+      const fs::path output = output_path("a_dlink.o");
+      link_device_code(DeviceLink(options_, compile_objects_for(output)), output);
     } else if (options_.goal == Goal::Preprocess || options_.goal == Goal::Dependencies) {
       preprocess();
     } else {
@@ -100,26 +94,26 @@ class Build {
     return flags;
   }
 
-  void check_self_contained(const Input& source, const std::string& ptx) const {
-    if (const auto undefined = undefined_device_symbols(ptx); !undefined.empty()) {
-      fail(ErrorKind::Unsupported,
-           "{}: device code uses '{}', which this file does not define; linking device code across files "
-           "is not supported",
-           source.path.string(), undefined.front());
-    }
-    if (!options_.relocatable_device_code || (options_.goal != Goal::Object && options_.inputs.size() == 1))
-      return;
-    if (const auto shared = weak_device_variables(ptx); !shared.empty()) {
-      fail(ErrorKind::Unsupported,
-           "{}: -rdc=true would share the device variable '{}' with other files; linking device code across "
-           "files is not supported",
-           source.path.string(), shared.front());
-    }
+  static void check_self_contained(const Input& source, const std::string& ptx) {
+    const std::vector<std::string> undefined = ptx::undefined_symbols(ptx);
+    if (undefined.empty()) return;
+    fail(ErrorKind::InvalidInput,
+         "{}: device code uses '{}', which this file does not define; -rdc=true links device code across "
+         "files",
+         source.path.string(), undefined.front());
+  }
+
+  int target() const { return ptx_target(choose_architecture(options_.architectures)); }
+
+  // For both passes. clang adds the id to the names of static kernels and variables.
+  Arguments relocation_flags(const Input& source) const {
+    if (!options_.relocatable_device_code) return {};
+    return {"-Xclang", "-fgpu-rdc", "-cuid=" + module_id(options_, source.path)};
   }
 
   // Returns the flags that the host pass needs to read the same text.
   Arguments compile_ptx(const Input& source, const fs::path& ptx, const Arguments& extra_flags) {
-    Arguments command = device_compile_command(options_) + extra_flags;
+    Arguments command = device_compile_command(options_) + relocation_flags(source) + extra_flags;
     command += {"-S", path_argument(source.path), "-o", ptx == "-" ? "-" : path_argument(ptx)};
     RepairedFiles repaired;
     Arguments substitutions;
@@ -142,9 +136,13 @@ class Build {
     const fs::path ptx_file = intermediate_path(source.path, ".ptx");
     Arguments repairs = compile_ptx(source, ptx_file, extra_flags);
     if (options_.dry_run) return repairs;
-    const std::string ptx = read_file(ptx_file);
-    check_self_contained(source, ptx);
-    write_file(fatbin, make_fatbin(ptx, ptx_target(choose_architecture(options_.architectures))));
+    std::string ptx = read_file(ptx_file);
+    if (options_.relocatable_device_code) {
+      ptx = mark_relocatable(ptx, module_id(options_, source.path));
+    } else {
+      check_self_contained(source, ptx);
+    }
+    write_file(fatbin, make_fatbin(ptx, target()));
     return repairs;
   }
 
@@ -152,7 +150,7 @@ class Build {
     Arguments command = host_compile_command(options_, source.language) + extra_flags;
     if (source.language == Language::Cuda) {
       const fs::path fatbin = intermediate_path(source.path, ".fatbin");
-      command += compile_fatbin(source, fatbin, {});
+      command += compile_fatbin(source, fatbin, {}) + relocation_flags(source);
       command += {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", path_argument(fatbin)};
     }
     run_tool(command + Arguments{"-c", path_argument(source.path), "-o", path_argument(object)});
@@ -250,9 +248,20 @@ class Build {
     run_tool(Arguments{llvm_tool("llvm-ar"), "qcsL", path_argument(output)} + objects);
   }
 
+  void link_device_code(const DeviceLink& link, const fs::path& object) {
+    const fs::path source = scratch_path("device_link", ".c");
+    link.write_source(source, target());
+    run_tool({llvm_tool("clang"), "-std=c23", "-fPIC", "-c", source, "-o", path_argument(object)});
+  }
+
   int link() {
     const fs::path output = output_path("a.out");
-    run_tool(link_command(options_, compile_objects_for(output), output));
+    Arguments objects = compile_objects_for(output);
+    if (const DeviceLink link(options_, objects); options_.link_device_code && !link.empty()) {
+      objects.push_back(scratch_path("device_link", ".o"));
+      link_device_code(link, objects.back());
+    }
+    run_tool(link_command(options_, objects, output));
     if (options_.goal != Goal::Run) return 0;
     return execute(Arguments{fs::absolute(output)} + options_.run_arguments).exit_code;
   }

@@ -13,9 +13,11 @@ namespace anywarp {
 namespace {
 
 void print_version() {
-  // Build scripts look for "release X.Y, VX.Y.Z".
-  fmt::print("anywarp cc {0}\nCompatible with CUDA release {1}.{2}, V{1}.{2}.0\n", ANYWARP_VERSION,
-             cc::kCudaMajorVersion, cc::kCudaMinorVersion);
+  // Build systems look for the quoted words, and for "release X.Y, VX.Y.Z".
+  fmt::print(
+      "anywarp cc {0}, which stands in for \"nvcc: NVIDIA (R) Cuda compiler driver\"\n"
+      "Compatible with Cuda compilation tools, release {1}.{2}, V{1}.{2}.0\n",
+      ANYWARP_VERSION, cc::kCudaMajorVersion, cc::kCudaMinorVersion);
 }
 
 void note_lowered_architecture(const cc::Options& options) {
@@ -29,7 +31,14 @@ void note_lowered_architecture(const cc::Options& options) {
 }  // namespace
 
 int cc_command(const std::vector<std::string>& arguments) {
+  // First, since CMake asks for the settings with an input that does not exist.
+  const bool verbose = std::ranges::any_of(arguments, [](const std::string& argument) {
+    return argument == "-v" || argument == "--verbose" || argument == "-dryrun" || argument == "--dryrun";
+  });
+  if (verbose) fmt::print(stderr, "{}", cc::toolkit_settings());
   const cc::Options options = cc::parse_options(arguments);
+  if (verbose)
+    fmt::print(stderr, "#$ TARGET=-arch compute_{}\n", cc::choose_architecture(options.architectures));
   if (options.goal == cc::Goal::Help) {
     fmt::print("{}", cc::help_text());
     return 0;

@@ -16,11 +16,16 @@ namespace fs = std::filesystem;
 
 std::string in_prefix(const char* path) { return (install_prefix() / path).string(); }
 
+// CMake gives this folder to other linkers; see cmake/Toolkit.cmake.
+std::string stubs_flag() { return "-L" + in_prefix("lib/stubs"); }
+
 Arguments search_path_flags(const Options& options) {
   Arguments flags;
   for (const std::string& directory : options.include_directories) flags += {"-I", directory};
   flags += {"-isystem", in_prefix("include")};
   for (const std::string& directory : options.system_include_directories) flags += {"-isystem", directory};
+  // Thrust, CUB and libcu++. A toolkit's copy is the same open-source package as any other.
+  flags += {"-idirafter", in_prefix("include/cccl"), "-idirafter", "/usr/local/cuda/include/cccl"};
   return flags;
 }
 
@@ -77,7 +82,7 @@ Arguments cuda_command(const Options& options) {
   if (options.device_debug) command += {"-D__CUDACC_DEBUG__"};
   if (options.relocatable_device_code) command += {"-D__CUDACC_RDC__"};
   if (uses_per_thread_stream(options)) command += {"-Xclang", "-fgpu-default-stream=per-thread"};
-  command += {"-include", "anywarp/prelude.h"};
+  command += {"-include", "anywarp/prelude.h", "-fpass-plugin=" + in_prefix("lib/anywarp/cc_plugin.so")};
   return command + leniency_flags(Language::Cuda) + search_path_flags(options) + options.language_flags;
 }
 
@@ -163,6 +168,21 @@ std::string path_argument(const fs::path& path) {
   return text.starts_with('-') || text.starts_with('@') ? "./" + text : text;
 }
 
+std::string quote(const std::string& argument) {
+  const bool plain =
+      !argument.empty() && argument.find_first_of(" \t\n\"'\\$`&|;<>()[]{}*?!#~") == std::string::npos;
+  if (plain) return argument;
+  std::string quoted = "'";
+  for (const char c : argument) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string toolkit_settings() {
+  return fmt::format("#$ TOP={}\n#$ NVVMIR_LIBRARY_DIR={}\n#$ PATH={}\n#$ INCLUDES={}\n#$ LIBRARIES={}\n",
+                     install_prefix().string(), in_prefix("nvvm/libdevice"), in_prefix("bin"),
+                     quote("-I" + in_prefix("include")), quote(stubs_flag()));
+}
+
 Arguments device_compile_command(const Options& options) {
   Arguments command = cuda_command(options) + host_flags_for_device(options.host_flags);
   // The host pass reads the same text, and gives the warnings.
@@ -189,7 +209,10 @@ Arguments link_command(const Options& options, const Arguments& objects, const f
   Arguments command = {llvm_tool("clang++"), "--ld-path=" + llvm_tool("ld.lld").string(),
                        "-Qunused-arguments"};
   if (options.shared_library) command += {"-shared"};
-  command += {"-L", in_prefix("lib"), "-Xlinker", "-rpath", "-Xlinker", in_prefix("lib")};
+  // CMake leaves the folders that it sees after -L out of programs' search paths, hence the long spelling.
+  command += {"--library-directory=" + in_prefix("lib"), stubs_flag()};
+  // Unlike a RUNPATH, an RPATH wins over an LD_LIBRARY_PATH that names NVIDIA's libraries.
+  command += {"-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker", in_prefix("lib")};
   for (const std::string& directory : options.library_directories) command += {"-L", directory};
   command += options.host_flags;
   for (const std::string& flag : options.linker_flags) command += {"-Xlinker", flag};

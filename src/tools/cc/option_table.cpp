@@ -199,9 +199,15 @@ constexpr OptionRow kOptions[] = {
      "Define its macro; device code can always call constexpr functions"},
     {"relocatable-device-code", "rdc", Single,
      [](Options& o, Item item) { o.relocatable_device_code = truth(item); },
-     "true is accepted for files whose device code is self-contained"},
+     "true lets device code use other files' functions and variables"},
     {"device-c", "dc", None, compile_relocatable, "-rdc=true -c"},
     {"device-w", "dw", None, set_goal<Goal::Object>, "-rdc=false -c"},
+    {"device-link", "dlink", None, set_goal<Goal::DeviceLink>,
+     "Link relocatable device code into an object for another linker"},
+    {"no-device-link", "nodlink", None, [](Options& o, Item) { o.link_device_code = false; },
+     "Link host code only"},
+    {"options-file", "optf", Paths, [](Options&, Item) {},
+     "Read more arguments from a file; @FILE does the same"},
 
     {"library", "l", List, append<&Options::libraries>, "Link a library"},
     {"library-path", "L", Paths, append<&Options::library_directories>, "Search a folder for libraries"},
@@ -228,7 +234,6 @@ constexpr OptionRow kOptions[] = {
     {"cubin", "cubin", None, kNoMachineCode, ""},
     {"optix-ir", "optix-ir", None, kNoMachineCode, ""},
     {"ltoir", "ltoir", None, kNoMachineCode, ""},
-    {"device-link", "dlink", None, refuse<"linking device code across files is not supported">, ""},
 
     // These tune NVIDIA's tools, and change no result.
     {"gpu-code", "code", Single, nullptr, ""},
@@ -244,7 +249,6 @@ constexpr OptionRow kOptions[] = {
     {"compress-mode", "compress-mode", Single, nullptr, ""},
     {"no-compress", "no-compress", None, nullptr, ""},
     {"dlink-time-opt", "dlto", None, nullptr, ""},
-    {"no-device-link", "nodlink", None, nullptr, ""},
     {"extra-device-vectorization", "extra-device-vectorization", None, nullptr, ""},
     {"restrict", "restrict", None, nullptr, ""},
     {"resource-usage", "res-usage", None, nullptr, ""},
@@ -268,6 +272,8 @@ constexpr OptionRow kOptions[] = {
 
     {"forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler", None,
      enable<&Options::forward_unknown>, "Treat unknown options as -Xcompiler's"},
+    {"forward-unknown-to-host-linker", "forward-unknown-to-host-linker", None,
+     enable<&Options::forward_unknown>, "The same"},
     {"forward-unknown-opts", "forward-unknown-opts", None, enable<&Options::forward_unknown>, "The same"},
 };
 

@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "support/error.h"
+#include "support/files.h"
 #include "tools/cc/option_table.h"
 
 namespace anywarp::cc {
@@ -33,7 +34,7 @@ Arguments split_list(const std::string& value) {
   return items;
 }
 
-Arguments split_words(const std::string& value) {
+Arguments split_words(const std::string& value, bool at_commas) {
   Arguments words(1);
   char quote = 0;
   for (size_t i = 0; i < value.size(); ++i) {
@@ -43,7 +44,8 @@ Arguments split_words(const std::string& value) {
       words.back() += value[++i];
     } else if (quote ? c == quote : c == '"' || c == '\'') {
       quote = quote ? 0 : c;
-    } else if (!quote && (std::isspace(static_cast<unsigned char>(c)) || (c == ',' && !in_linker_list))) {
+    } else if (!quote &&
+               (std::isspace(static_cast<unsigned char>(c)) || (c == ',' && at_commas && !in_linker_list))) {
       words.emplace_back();
     } else {
       words.back() += c;
@@ -57,7 +59,7 @@ Arguments split_value(ValueKind kind, const std::string& value) {
   std::error_code ignored;
   if (kind == ValueKind::None || kind == ValueKind::Single) return {value};
   if (kind != ValueKind::List && !value.starts_with('-') && fs::exists(value, ignored)) return {value};
-  Arguments items = kind == ValueKind::Words ? split_words(value) : split_list(value);
+  Arguments items = kind == ValueKind::Words ? split_words(value, true) : split_list(value);
   std::erase(items, "");
   return items;
 }
@@ -105,6 +107,43 @@ void apply_option(Options& options, Match match, const Arguments& arguments, siz
   }
 }
 
+// The files that the argument at `position` names as holding more arguments. Moves past a separate value.
+Arguments response_files(const Arguments& arguments, size_t& position) {
+  const std::string& argument = arguments[position];
+  if (argument.starts_with('@')) return {argument.substr(1)};
+  if (!argument.starts_with('-')) return {};
+  const Match match = find_option(argument);
+  if (!match.row || match.row->long_name != "options-file") return {};
+  if (!match.value && position + 1 == arguments.size()) return {};
+  return split_value(ValueKind::Paths, match.value ? *match.value : arguments[++position]);
+}
+
+bool takes_next_argument(const std::string& argument) {
+  const Match match = argument.starts_with('-') ? find_option(argument) : Match();
+  return match.row && match.row->value != ValueKind::None && !match.value;
+}
+
+void expand_response_files(const Arguments& arguments, Arguments& expanded, int depth) {
+  constexpr int kMaxDepth = 16;
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  for (size_t position = 0; position < arguments.size(); ++position) {
+    const Arguments files = response_files(arguments, position);
+    if (files.empty()) {
+      expanded.push_back(arguments[position]);
+      if (takes_next_argument(expanded.back()) && position + 1 < arguments.size())
+        expanded.push_back(arguments[++position]);
+    }
+    for (const std::string& file : files) {
+      if (depth == kMaxDepth) fail(ErrorKind::InvalidInput, "the options file '{}' includes itself", file);
+      std::string text = read_file(file);
+      if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+      Arguments words = split_words(text, false);
+      std::erase(words, "");
+      expand_response_files(words, expanded, depth + 1);
+    }
+  }
+}
+
 Language language_of(const fs::path& path, const std::optional<Language>& forced) {
   constexpr std::pair<std::string_view, Language> kSuffixes[] = {
       {".cu", Language::Cuda},       {".cpp", Language::Cxx},         {".cc", Language::Cxx},
@@ -138,7 +177,9 @@ void check_inputs(Options& options) {
 
 }  // namespace
 
-Options parse_options(const Arguments& arguments) {
+Options parse_options(const Arguments& command_line) {
+  Arguments arguments;
+  expand_response_files(command_line, arguments, 0);
   Options options;
   Arguments unknown;
   for (size_t position = 0; position < arguments.size(); ++position) {

@@ -10,7 +10,19 @@ namespace anywarp::cc {
 using Arguments = std::vector<std::string>;
 
 // What the command produces.
-enum class Goal { Program, Run, Archive, Object, Ptx, Fatbin, Preprocess, Dependencies, Help, Version };
+enum class Goal {
+  Program,
+  Run,
+  Archive,
+  DeviceLink,
+  Object,
+  Ptx,
+  Fatbin,
+  Preprocess,
+  Dependencies,
+  Help,
+  Version
+};
 
 enum class Language { Cuda, Cxx, C, LinkerInput };
 
@@ -65,6 +77,7 @@ struct Options {
   Arguments linker_flags;
   bool shared_library = false;
   bool link_runtime = true;
+  bool link_device_code = true;
   Arguments run_arguments;
 
   bool forward_unknown = false;
@@ -76,7 +89,7 @@ struct Options {
 };
 
 // Throws Error for an unknown option, a bad value or a missing input.
-Options parse_options(const Arguments& arguments);
+Options parse_options(const Arguments& command_line);
 
 std::string help_text();
 

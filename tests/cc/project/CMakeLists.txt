@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.20)
+project(shapes LANGUAGES CXX CUDA)
+
+set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
+add_library(parts STATIC first/part.cu second/part.cu)
+add_library(plugin SHARED plugin.cu)
+add_executable(program main.cu)
+target_link_libraries(program PRIVATE parts plugin)
+target_compile_features(program PRIVATE cuda_std_17)
+add_custom_target(check COMMAND program)
