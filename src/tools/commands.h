@@ -16,4 +16,13 @@ int run_command(const std::string& device, const std::vector<std::string>& progr
 
 int devices_command(bool as_json);
 
+struct InspectOptions {
+  std::string file;
+  std::string target = "cpu";
+  std::string block;
+  bool as_json = false;
+};
+
+int inspect_command(const InspectOptions& options);
+
 }  // namespace anywarp

@@ -39,14 +39,26 @@ Action declare_devices(CLI::App& command) {
   return [=] { return devices_command(json->count() > 0); };
 }
 
+Action declare_inspect(CLI::App& command) {
+  const auto options = std::make_shared<InspectOptions>();
+  command.add_option("--target", options->target, "The kind of device to compile for; the default is cpu");
+  command.add_option("--block", options->block,
+                     "The block shape to compile for, such as 16x16; the default is 256");
+  command.add_flag("--json", options->as_json, "Print the report as JSON");
+  command.add_option("FILE", options->file, "A program, a library, an object, a fatbin or PTX")->required();
+  return [=] { return inspect_command(*options); };
+}
+
 constexpr Command kCommands[] = {
     {"cc", "Compile and link CUDA programs; takes nvcc's arguments", nullptr, cc_command},
     {"run", "Run a CUDA program on anywarp's libraries", declare_run},
     {"devices", "List the devices and their limits", declare_devices},
+    {"inspect", "Say whether a program will run, in which mode, and what is missing", declare_inspect},
 };
 
 constexpr const char* kHelpFooter = R"(Examples:
   anywarp cc -O2 app.cu -o app && ./app
+  anywarp inspect app
   anywarp COMMAND --help
 
 Environment:

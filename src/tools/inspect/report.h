@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "contract/compile_protocol.h"
+
+// What `anywarp inspect` finds. docs/inspect.md describes its JSON form, which only ever gains fields.
+namespace anywarp::inspect {
+
+enum class FileKind { Program, SharedLibrary, StaticLibrary, Object, Fatbin, Ptx, Cubin };
+
+enum class Cause {
+  MissingLibrary,
+  MissingFunction,
+  StaticRuntime,
+  ForeignHost,
+  NoPtx,
+  Invalid,
+  Unsupported,
+  OverLimit,
+  Internal,
+};
+
+struct Problem {
+  Cause cause;
+  std::string message;
+};
+
+// What device code needs and anywarp lacks.
+struct DeviceNeeds {
+  std::set<std::string> instructions;
+  std::set<std::string> functions;
+};
+
+struct KernelReport {
+  std::string name;
+  std::array<uint32_t, 3> block = {};
+  std::vector<Problem> problems;
+  DeviceNeeds missing;
+  KernelMetadata metadata;  // only without problems
+};
+
+struct ModuleReport {
+  uint32_t isa_version = 0;  // both are 0 if the PTX could not be read
+  uint32_t target_sm = 0;
+  std::vector<Problem> problems;
+  std::vector<KernelReport> kernels;
+};
+
+struct Report {
+  std::string file;
+  FileKind kind = FileKind::Ptx;
+  std::string target;
+  std::vector<Problem> problems;
+  std::set<std::string> missing_libraries;
+  std::set<std::string> missing_functions;
+  std::vector<ModuleReport> modules;
+};
+
+std::string to_json(const Report& report);
+std::string to_text(const Report& report);
+
+}  // namespace anywarp::inspect

@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# Usage: inspect_test.sh ANYWARP [NVCC]. With NVIDIA's compiler, it checks that compiler's programs instead.
+set -u
+anywarp=$1 here=$(realpath "$(dirname "$0")")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work" || exit
+failed=0
+
+# has JQ_FILTER VALUE ARGUMENT...
+has() {
+  local got
+  got=$("$anywarp" inspect --json "${@:3}" | jq -c "$1")
+  [[ $got == "$2" ]] && return
+  echo "${*:3}: $1 is $got, not $2"
+  failed=1
+}
+
+# says STATUS PATTERN ARGUMENT...
+says() {
+  local output status
+  output=$("$anywarp" inspect "${@:3}" 2>&1)
+  status=$?
+  [[ $status == "$1" && $output =~ $2 ]] && return
+  echo "${*:3}: status $status and: $output"
+  failed=1
+}
+
+if (($# > 1)); then
+  [[ -x $2 ]] || { echo "skipped: nvcc is not installed" && exit 77; }
+  "$2" -arch=sm_80 -c "$here/inspect_sample.cu" -o nvcc.o
+  "$2" -arch=sm_80 nvcc.o -cudart shared -o shared
+  "$2" -arch=sm_80 nvcc.o -o static
+  has '[.will_run, ([.modules[].kernels[].demangled_name] | sort)]' '[true,["embedded","scale(float*, float)"]]' shared
+  has '[.problems[].cause]' '["static_runtime"]' static
+  exit $failed
+fi
+
+ptx=$here/inspect_sample.ptx
+kernels='.modules[0].kernels'
+has keys_unsorted \
+  '["schema_version","anywarp_version","file","file_kind","target","will_run","problems","missing","modules"]' "$ptx"
+has '[.schema_version, .file_kind, .target, .will_run]' '[1,"ptx","cpu",false]' "$ptx"
+has '.modules[0] | del(.kernels)' '{"ptx_version":"8.7","ptx_target":"sm_90","will_run":false,"problems":[]}' "$ptx"
+has "${kernels}[0] | del(.lanes)" '{"name":"plain","demangled_name":"plain","block":[8,4,1],"will_run":true,'\
+'"mode":"vector","mode_reason":null,"static_shared_bytes":0,"local_bytes":0,"problems":[],'\
+'"missing":{"device_functions":[],"instructions":[]}}' "$ptx"
+has "${kernels}[1] | [.block, .mode, .lanes, (.mode_reason | type)]" '[[64,1,1],"thread",1,"string"]' "$ptx"
+has "${kernels}[2:] | map([.mode, .problems[].cause])" '[[null,"unsupported"],[null,"over_limit"]]' "$ptx"
+has .missing '{"libraries":[],"host_functions":[],"device_functions":["elsewhere"],'\
+'"instructions":["setmaxnreg.inc.sync.aligned.u32","wgmma.fence.sync.aligned"]}' "$ptx"
+has "${kernels}[:2] | map([.block, .problems[].cause])" '[[[8,4,1]],[[16,16,1],"over_limit"]]' --block 16x16 "$ptx"
+says 0 'locks.*thread mode: .*wgmma.fence.*2 of 4. It will not run' "$ptx"
+
+printf '.version 8.0\n.target sm_80\n.address_size 64\n.entry k() { ret; }\n.func f() { frob; }\n' >bad.ptx
+has '.modules[0] | [.problems[].cause, .kernels]' '["invalid",[]]' bad.ptx
+printf '.version 8.0\n.target sm_80\n.address_size 64\n.const .b8 table[65537];\n' >large.ptx
+has '[.modules[].problems[].cause]' '["over_limit"]' large.ptx
+
+"$anywarp" cc -c -Xcompiler -fPIC "$here/inspect_sample.cu" -o 'whole é.o'
+"$anywarp" cc -c -Xcompiler -fPIC -DWITH_GRAPHICS "$here/inspect_sample.cu" -o graphics.o
+"$anywarp" cc 'whole é.o' -o program
+"$anywarp" cc -lib 'whole é.o' -o whole.a
+"$anywarp" cc -shared 'whole é.o' -o whole.so
+for pair in program:program 'object:whole é.o' static_library:whole.a shared_library:whole.so; do
+  has '[.file_kind, .will_run, ([.modules[].kernels[].demangled_name] | sort)]' \
+    "[\"${pair%%:*}\",true,[\"embedded\",\"scale(float*, float)\"]]" "${pair#*:}"
+done
+has '[.will_run, .problems[].cause, .missing.host_functions]' '[false,"missing_function",["cudaD3D9GetDevice"]]' graphics.o
+LC_ALL=C sed 's/libcudart\.so\.13/libcudart.so.10/' program >older
+has '[.problems[].cause, .missing.libraries]' '["missing_library",["libcudart.so.10"]]' older
+has '[.will_run, .modules]' '[true,[]]' /bin/sh
+
+"$anywarp" cc -fatbin "$here/inspect_sample.cu" -o sample.fatbin
+has '[.file_kind, .will_run]' '["fatbin",true]' sample.fatbin
+head -c 100 sample.fatbin >cut.fatbin
+has '.modules[] | [.ptx_version, .problems[].cause]' '[null,"invalid"]' cut.fatbin
+{ head -c 16 sample.fatbin && printf '\2' && tail -c +18 sample.fatbin; } >machine_code.fatbin
+has '[.modules[].problems[].cause]' '["no_ptx"]' machine_code.fatbin
+
+head -c 3000 program >cut
+echo hello >text
+says 1 'cannot inspect cut: .*cut short' cut
+says 1 'cannot inspect text: it is not a program' text
+says 1 'absent.*No such file' absent
+says 1 'vulkan.*not built' --target vulkan program
+says 1 "'64x64', not a shape" --block 64x64 program
+says 2 FILE
+exit $failed
