@@ -13,3 +13,11 @@ anywarp_fuzzer(ptx)
 target_link_libraries(fuzz-ptx PRIVATE anywarp_ptx)
 anywarp_fuzzer(fatbin)
 target_link_libraries(fuzz-fatbin PRIVATE anywarp_fatbin)
+
+anywarp_cuda_program(launch-stress launch_stress.cu FLAGS -O1 -std=c++17)
+anywarp_cuda_test(robustness.launch_stress COMMAND ${CMAKE_CURRENT_BINARY_DIR}/launch-stress 200000)
+
+add_executable(load-scaling EXCLUDE_FROM_ALL load_scaling.cpp)
+target_link_libraries(load-scaling PRIVATE anywarp_cuda anywarp_support)
+add_dependencies(load-scaling anywarp-compiler)
+add_dependencies(anywarp_tests build_launch-stress load-scaling)

@@ -13,6 +13,7 @@
 #include <string>
 
 #include "harness.h"
+#include "instructions/recording.h"
 
 using u64 = unsigned long long;
 using s64 = long long;
@@ -93,7 +94,10 @@ class Batch {
     for (size_t first = 0; first < items_.size(); first += kItemsPerKernel) {
       const size_t count = std::min(kItemsPerKernel, items_.size() - first);
       const std::vector<u64> results = launch(module_text(first, count), count);
-      for (size_t i = 0; i < count; ++i) compare(items_[first + i], &results[i * rows_.size()]);
+      for (size_t i = 0; i < count; ++i) {
+        compare(items_[first + i], &results[i * rows_.size()]);
+        use_recording(items_[first + i], &results[i * rows_.size()]);
+      }
     }
   }
 
@@ -178,7 +182,20 @@ class Batch {
     if (wrong > 2) report("... and %zu more", wrong - 2);
   }
 
+  // The model that judges this run must also accept what a GPU gave.
+  void use_recording(const Item& item, const u64* results) const {
+    const uint64_t key = recording::key_of(declarations_ + item.code, rows_key_);
+    recording::append(key, item.code, results, rows_.size());
+    const recording::Results& recorded = recording::find(key);
+    if (recorded.empty()) return;
+    std::vector<u64> merged(results, results + rows_.size());
+    for (size_t i = 0; i < recorded.size(); ++i) merged.at(i * recording::kRowStep) = recorded[i];
+    compare({"the recording of " + item.code, item.width, item.model, item.check}, merged.data());
+  }
+
   std::vector<Row> rows_;
+  uint64_t rows_key_ =
+      recording::key_of({reinterpret_cast<const char*>(rows_.data()), rows_.size() * sizeof(Row)});
   string declarations_;
   std::vector<Item> items_;
 };

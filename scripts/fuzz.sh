@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Runs the fuzzers of the fuzz preset. Usage: fuzz.sh SECONDS_EACH
+# The corpus grows in build-fuzz/corpus, and an input that fails is left in build-fuzz.
+set -euo pipefail
+seconds=$1
+corpus=build-fuzz/corpus
+mkdir -p $corpus/{ptx,fatbin}
+
+cp tests/robustness/seeds/*.ptx $corpus/ptx
+for source in examples/*.cu tests/passes/*.cu; do
+  build/bin/anywarp cc -ptx -lineinfo "$source" -o "$corpus/ptx/${source##*/}.ptx"
+done
+build/bin/anywarp cc -fatbin examples/vector_add.cu -o $corpus/fatbin/plain
+
+# The words of the instruction table, and the parser's quoted directives.
+{
+  sed -En 's/^ANYWARP_[^"]*"([^" ]*).*/\1/p' src/compiler/ptx/instructions.def | grep -oE '[A-Za-z0-9_:]+' | sed 'p; s/^/./'
+  grep -ohE '"[.%][a-z_0-9]+"' src/compiler/ptx/*.{cpp,def} | tr -d '"'
+} | sort -u | sed 's/.*/"&"/' >build-fuzz/ptx.dict
+
+options=(-max_total_time="$seconds" -timeout=20 -rss_limit_mb=4096 -artifact_prefix=build-fuzz/ -print_final_stats=1)
+build-fuzz/tests/robustness/fuzz-ptx "${options[@]}" -max_len=4096 -dict=build-fuzz/ptx.dict $corpus/ptx
+build-fuzz/tests/robustness/fuzz-fatbin "${options[@]}" -max_len=1024 $corpus/fatbin
