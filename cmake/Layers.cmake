@@ -10,7 +10,7 @@ function(forbid folder pattern reason)
   endforeach()
 endfunction()
 
-foreach(folder runtime api contract support)
+foreach(folder runtime api nvrtc contract support)
   forbid(${folder} "llvm|compiler/" "LLVM must stay out of users' processes")
 endforeach()
 forbid(compiler/ptx "llvm" "the runtime links the PTX parser")

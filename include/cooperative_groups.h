@@ -1,4 +1,4 @@
-/* Cooperative groups: the block, tiles of a warp, coalesced threads, and ranks in the grid. */
+/* Cooperative groups: the block, tiles, coalesced threads, and ranks in the grid. */
 #ifndef _COOPERATIVE_GROUPS_H_
 #define _COOPERATIVE_GROUPS_H_
 
@@ -128,17 +128,15 @@ class coalesced_group : public __warp_group {
   }
 };
 
-template <unsigned __size, class __Parent = void>
-class thread_block_tile;
-
 template <unsigned __size>
-class thread_block_tile<__size, void> : public __warp_group {
+class __warp_tile : public __warp_group {
   static_assert(__size != 0 && (__size & (__size - 1)) == 0, "a tile's size must be a power of two");
-  static_assert(__size <= 32, "anywarp does not support tiles of more than one warp");
 
  public:
-  __ANYWARP_MEMBER thread_block_tile(unsigned __index, unsigned __siblings)
-      : __warp_group(__detail::__low_bits(__size) << __first_lane(), __index, __siblings) {}
+  template <class __Parent>
+  __ANYWARP_MEMBER explicit __warp_tile(const __Parent& __parent)
+      : __warp_group(__detail::__low_bits(__size) << __first_lane(), __parent.thread_rank() / __size,
+                     (__parent.size() + __size - 1) / __size) {}
 
   __ANYWARP_DEVICE constexpr unsigned num_threads() { return __size; }
   __ANYWARP_DEVICE constexpr unsigned size() { return __size; }
@@ -163,12 +161,28 @@ class thread_block_tile<__size, void> : public __warp_group {
   __ANYWARP_DEVICE unsigned __first_lane() { return __detail::__lane() & (32 - __size); }
 };
 
+template <unsigned __size>
+class __multi_warp_tile;
+
+template <unsigned __size>
+using __tile_base =
+    typename std::conditional<__size <= 32, __warp_tile<__size>, __multi_warp_tile<__size>>::type;
+
+template <unsigned __size, class __Parent = void>
+class thread_block_tile;
+
+template <unsigned __size>
+class thread_block_tile<__size, void> : public __tile_base<__size> {
+ protected:
+  template <class __Parent>
+  __ANYWARP_MEMBER thread_block_tile(const __Parent* __parent) : __tile_base<__size>(*__parent) {}
+};
+
 template <unsigned __size, class __Parent>
 class thread_block_tile : public thread_block_tile<__size, void> {
  public:
   __ANYWARP_MEMBER explicit thread_block_tile(const __Parent& __parent)
-      : thread_block_tile<__size, void>(__parent.thread_rank() / __size,
-                                        (__parent.size() + __size - 1) / __size) {}
+      : thread_block_tile<__size, void>(&__parent) {}
 };
 
 #define __ANYWARP_NO_GRID_SYNC __attribute__((unavailable("anywarp does not support cooperative launches")))
@@ -250,6 +264,20 @@ __ANYWARP_DEVICE auto group_size(const __Group& __group) -> decltype(__group.siz
   return __group.size();
 }
 
+template <class __Group, class __Function, class... __Arguments>
+__ANYWARP_DEVICE void invoke_one(const __Group& __group, __Function&& __function,
+                                 __Arguments&&... __arguments) {
+  if (__group.thread_rank() == 0) __function(static_cast<__Arguments&&>(__arguments)...);
+}
+template <class __Group, class __Function, class... __Arguments>
+__ANYWARP_DEVICE auto invoke_one_broadcast(const __Group& __group, __Function&& __function,
+                                           __Arguments&&... __arguments) ->
+    typename std::decay<decltype(__function(static_cast<__Arguments&&>(__arguments)...))>::type {
+  typename std::decay<decltype(__function(static_cast<__Arguments&&>(__arguments)...))>::type __result{};
+  if (__group.thread_rank() == 0) __result = __function(static_cast<__Arguments&&>(__arguments)...);
+  return __group.shfl(__result, 0);
+}
+
 /* The operators of reduce and scan. less and greater return the value, not a truth. */
 #define __ANYWARP_OPERATOR(name, result)                                       \
   template <class __T>                                                         \
@@ -265,6 +293,8 @@ __ANYWARP_OPERATOR(bit_xor, __a ^ __b)
 #undef __ANYWARP_OPERATOR
 
 }  // namespace cooperative_groups
+
+#include "anywarp/multi_warp_tile.h"
 
 #undef __ANYWARP_MEMBER
 

@@ -5,6 +5,7 @@ add_subdirectory(runtime)
 add_subdirectory(api)
 add_subdirectory(mathlib)
 add_subdirectory(tools)
+add_subdirectory(nvrtc)
 
 file(GLOB_RECURSE layered_sources CONFIGURE_DEPENDS *.h *.cpp)
 add_custom_command(

@@ -75,4 +75,10 @@ __ANYWARP_ADDRESS_SPACE(Constant, constant, const, 4)
 __ANYWARP_ADDRESS_SPACE(Local, local, local, 5)
 #undef __ANYWARP_ADDRESS_SPACE
 
+__ANYWARP_DEVICE unsigned __isGridConstant(const void* __p) {
+  unsigned __result;
+  asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(__result) : "l"(__p));
+  return __result;
+}
+
 #endif

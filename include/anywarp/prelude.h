@@ -2,6 +2,10 @@
 #ifndef __ANYWARP_PRELUDE_H__
 #define __ANYWARP_PRELUDE_H__
 
+/* Thrust, CUB and libcu++ would otherwise use the headers of these types if a toolkit has them. */
+#define CCCL_DISABLE_NVFP6_SUPPORT
+#define CCCL_DISABLE_NVFP8_SUPPORT
+
 /* First, since it must precede the standard headers. */
 #include "device_libc.h"
 

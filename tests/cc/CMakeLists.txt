@@ -6,8 +6,9 @@ add_dependencies(cc_tests anywarp_toolchain)
 add_dependencies(anywarp_tests cc_tests)
 gtest_discover_tests(cc_tests TEST_PREFIX cc. DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT ${ANYWARP_TEST_CACHE})
 
-foreach(name language managed repaired)
-  anywarp_cuda_program(cc_${name} ${name}.cu FLAGS -I${PROJECT_SOURCE_DIR}/tests/conformance -Werror all-warnings -O1)
+foreach(name language managed nvrtc repaired)
+  anywarp_cuda_program(cc_${name} ${name}.cu FLAGS -I${PROJECT_SOURCE_DIR}/tests/conformance -Werror all-warnings -O1
+                       -lcuda -lnvrtc)
   add_dependencies(anywarp_tests build_cc_${name})
   anywarp_cuda_test(cc.${name} COMMAND ${CMAKE_CURRENT_BINARY_DIR}/cc_${name})
 endforeach()

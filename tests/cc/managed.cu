@@ -1,7 +1,5 @@
 #include "harness.h"
 
-using namespace harness;
-
 struct Pair {
   int first;
   double second;

@@ -171,12 +171,21 @@ class Build {
            Arguments{options_.dependencies.system_headers ? "-MD" : "-MMD", "-MF", rule_files_.back()};
   }
 
+  // __has_include can find the files that cover NVIDIA's headers, and they will be gone when make looks.
+  std::string without_scratch_files(std::string rules) const {
+    for (size_t at = 0; (at = rules.find(scratch_.path().string() + "/", at)) != std::string::npos;) {
+      rules.erase(at, rules.find_first_of(" \n", at) - at);
+    }
+    return rules;
+  }
+
   void save_rules(fs::path target) {
     if (rule_files_.empty() || options_.dry_run) return;
     std::string rules;
     for (const fs::path& file : std::exchange(rule_files_, {})) rules += read_file(file);
     const std::string& named = options_.dependencies.file;
-    write_file(named.empty() ? target.replace_extension(".d") : fs::path(named), rules);
+    write_file(named.empty() ? target.replace_extension(".d") : fs::path(named),
+               without_scratch_files(rules));
   }
 
   // The inputs that the goal applies to.
@@ -222,11 +231,12 @@ class Build {
     }
     if (options_.dry_run) return;
     const bool has_rule_file = wants_rule && !options_.dependencies.file.empty();
+    const std::string result = wants_rule ? without_scratch_files(text.read()) : text.read();
     const std::string& file = has_rule_file ? options_.dependencies.file : options_.output;
     if (file.empty() || file == "-") {
-      fmt::print("{}", text.read());
+      fmt::print("{}", result);
     } else {
-      write_file(file, text.read());
+      write_file(file, result);
     }
   }
 
