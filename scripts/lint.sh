@@ -46,7 +46,7 @@ changed_units() {
 tidy() {
   local file=$1 report flags=(-p build)
   # These hold source that clang accepts only through `anywarp cc`.
-  [[ $file != tests/cc/*.cu ]] || return 0
+  [[ $file != tests/cc/*.cu && $file != tests/cc/*/* && $file != tests/apps/* ]] || return 0
   if [[ $file == *.cu ]]; then
     flags=(-- -x cuda -std=gnu++20 --cuda-host-only -nocudainc -nocudalib --cuda-path=/dev/null -w
       -Xclang -target-sdk-version=12.8 -D__CUDACC__ -isystem include -include anywarp/prelude.h -Itests/conformance)

@@ -43,6 +43,11 @@ __attribute__((constructor(101))) static void __anywarp_register_early() {
 }
 #endif
 
+/* nvcc wraps these lambdas in types with limits, which libraries test for. Here they are ordinary. */
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
 /* What the vtable of an abstract class points at. */
 extern "C" __device__ inline void __cxa_pure_virtual() { __trap(); }
 extern "C" __device__ inline void __cxa_deleted_virtual() { __trap(); }

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# usage: run.sh PREFIX CCCL_INCLUDE_FOLDER
+# Builds each program here, and runs it in vector mode with no fallback.
+set -euo pipefail
+here=$(dirname "$0")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+for source in "$here"/*.cu; do
+  echo "${source##*/}"
+  "$1/bin/anywarp" cc -O2 --extended-lambda -I "$2/cccl" -I "$2" -I "$here/../conformance" "$source" -o "$work/program"
+  ANYWARP_DEBUG=vector ANYWARP_CACHE_DIR=$1/test-cache timeout 600 "$work/program"
+done
