@@ -7,7 +7,7 @@
 namespace anywarp {
 namespace {
 
-constexpr uint64_t kMaxInlinedInstructions = 100'000;
+constexpr uint64_t kMaxInlinedInstructions = 30'000;
 
 }  // namespace
 

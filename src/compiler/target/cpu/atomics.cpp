@@ -78,6 +78,8 @@ Value* emit_update(llvm::IRBuilderBase& builder, const llvm::Instruction& atomic
   return old;
 }
 
+bool needs_loop(const llvm::Instruction& atomic) { return flushes_subnormals(atomic); }
+
 Value* emit_atomic(llvm::IRBuilderBase& builder, const llvm::Instruction& atomic, Value* pointer,
                    llvm::ArrayRef<Value*> operands) {
   if (is_private_to_worker(space_of(atomic)) || flushes_subnormals(atomic)) {

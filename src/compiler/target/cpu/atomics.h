@@ -2,7 +2,8 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-// Emits one thread's atomics on host pointers. The builder must be at the end of an unfinished block.
+// Emits one thread's atomics on host pointers. For a loop, the builder must be at the end of an unfinished
+// block.
 namespace anywarp::cpu {
 
 // What `atomic`, an atomicrmw or cmpxchg, leaves in memory. `operands` are those after the pointer.
@@ -14,6 +15,7 @@ llvm::Value* updated_value(llvm::IRBuilderBase& builder, const llvm::Instruction
 llvm::Value* emit_update(llvm::IRBuilderBase& builder, const llvm::Instruction& atomic, llvm::Value* pointer,
                          llvm::function_ref<llvm::Value*(llvm::Value*)> update);
 
+bool needs_loop(const llvm::Instruction& atomic);
 // Performs `atomic`, and returns the old value.
 llvm::Value* emit_atomic(llvm::IRBuilderBase& builder, const llvm::Instruction& atomic, llvm::Value* pointer,
                          llvm::ArrayRef<llvm::Value*> operands);

@@ -165,14 +165,17 @@ class ThreadLowering {
       pointer_operand(access)->set(pointer);
       return;
     }
-    llvm::BasicBlock* before = access.getParent();
-    llvm::BasicBlock* after = before->splitBasicBlock(&access);
-    before->getTerminator()->eraseFromParent();
-    builder_.SetInsertPoint(before);
+    llvm::BasicBlock* after = nullptr;
+    if (needs_loop(access)) {
+      llvm::BasicBlock* before = access.getParent();
+      after = before->splitBasicBlock(&access);
+      before->getTerminator()->eraseFromParent();
+      builder_.SetInsertPoint(before);
+    }
     const llvm::SmallVector<Value*> operands(llvm::drop_begin(access.operand_values()));
     Value* old = emit_atomic(builder_, access, pointer, operands);
     replace(access, atomic_result(builder_, access, old, operands[0]));
-    builder_.CreateBr(after);
+    if (after != nullptr) builder_.CreateBr(after);
   }
 
   llvm::Function& function_;
