@@ -6,6 +6,8 @@
 #include "cuda_runtime_api.h"
 #include "driver_functions.h"
 #include "library_types.h"
+#include "surface_indirect_functions.h"
+#include "texture_indirect_functions.h"
 #include "vector_functions.h"
 
 #ifdef __cplusplus

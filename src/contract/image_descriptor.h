@@ -36,6 +36,7 @@ struct ImageDescriptor {
   uint32_t channels;
   uint32_t channel_bits;
   uint32_t channel_mask;  // applied after sign extension, so all ones for a signed format
+  uint32_t is_signed;
   Conversion conversion;
   float unit_high, unit_low;  // their sum is the value of 1 when normalised
 

@@ -51,6 +51,8 @@ std::string operand_for(const Pattern& pattern, const Modifiers& modifiers) {
     case Pattern::Shape::Address: return "[a+16]";
     case Pattern::Shape::Label: return "top";
     case Pattern::Shape::Labels: return "targets";
+    case Pattern::Shape::Image: return "[a, {r, r, r, r}]";
+    case Pattern::Shape::Tuple: return "{r, r, r, r}";
     case Pattern::Shape::Call: return "(r), callee, (r)";
     default: break;
   }
@@ -130,7 +132,8 @@ TEST_F(Lowering, UnsupportedCodeFailsOnlyTheKernelThatReachesIt) {
   EXPECT_NO_THROW(lower(kernel_with("ret;", others)));
   const std::pair<std::string, std::string> cases[] = {
       {"call bad;", "line 2, column 15: in 'wmma.load.a.sync'"},
-      {"tex.2d.v4.f32.f32 {f, f, f, f}, [a, {f, f}];", "line 3, column 1: in 'tex.2d.v4.f32.f32'"},
+      {"tex.2d.v4.f32.f32 {f, f, f, f}, [a, {f, f}], f;", "line 3, column 1: in 'tex.2d.v4.f32.f32'"},
+      {"tex.2d.v4.f32.f32 {f, f, f, f}, [a, a, {f, f}];", "use objects"},
       {"bar.sync 1, 64;", "in 'bar.sync'"},
       {"cvt.rn.satfinite.e4m3x2.f32 %r16_0, f, f;", "e4m3x2"},
       {"ld.relaxed.gpu.b128 %r128_0, [a];", "128-bit"},

@@ -155,6 +155,7 @@ void describe_format(const TexelFormat& format, unsigned flags, ImageDescriptor&
   image.channels = format.channels;
   image.channel_bits = format.bits;
   image.channel_mask = is_signed ? ~0U : all_bits;
+  image.is_signed = is_signed;
   image.conversion = conversion_for(format, flags);
   const double unit = 1.0 / (is_signed ? all_bits / 2 : all_bits);
   image.unit_high = static_cast<float>(unit);

@@ -1,6 +1,6 @@
 # The operations take and return only 32-bit and 64-bit scalars, so bitcode built for the host suits any target.
 set(operation_modules)
-foreach(name approximate bits rounding)
+foreach(name approximate bits rounding texels)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/operations/${name}.cpp)
   add_custom_command(
     OUTPUT ${name}.bc

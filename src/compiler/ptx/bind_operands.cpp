@@ -9,15 +9,25 @@ namespace {
 using Kind = Operand::Kind;
 using Shape = OperandPattern::Shape;
 
+// Whether the pattern takes the operand, and does not leave it for a later one.
+bool is_meant_for(const OperandPattern& pattern, const Operand& operand) {
+  const bool skips_scalar = pattern.shape == Shape::Tuple && pattern.optional && operand.kind != Kind::List;
+  return operand.follows_bar == pattern.follows_bar && !skips_scalar;
+}
+
 // Whether the operands have the form's number, bars and packed lists.
 bool has_shape(const Form& form, std::span<const Operand> operands) {
   if (form.kind == FormKind::Unsupported) return true;
   size_t next = 0;
   for (const OperandPattern& pattern : form.operands) {
     if (pattern.shape == Shape::Call) return true;
-    if (next == operands.size() || operands[next].follows_bar != pattern.follows_bar) {
+    if (next == operands.size() || !is_meant_for(pattern, operands[next])) {
       if (pattern.optional) continue;
       return false;
+    }
+    if (pattern.shape == Shape::Tuple) {
+      ++next;
+      continue;
     }
     const bool wants_list = pattern.shape == Shape::Packed || pattern.shape == Shape::Labels;
     const Operand& operand = operands[next++];
@@ -44,6 +54,8 @@ class Binder {
       case Shape::Address: return bind_address(operand);
       case Shape::Packed: return bind_packed(operand, pattern);
       case Shape::Label: return;
+      case Shape::Image: return bind_image(operand);
+      case Shape::Tuple: return bind_tuple(operand);
       case Shape::Labels:
         if (operand.elements.empty() || operand.elements[0].kind != Kind::Label) {
           reject(operand, "expected a .branchtargets list");
@@ -149,7 +161,8 @@ class Binder {
       address.kind = Kind::Address;
       address.value = 0;
     }
-    if (address.kind != Kind::Address) reject(address, "expected an address in brackets");
+    if (address.kind != Kind::Address || address.elements.size() != 1)
+      reject(address, "expected an address in brackets");
     Operand& base = address.elements[0];
     if (base.kind == Kind::Function || base.kind == Kind::Special) reject(base, "this cannot be an address");
     const bool is_narrow = base.kind == Kind::Register && bits_of(base.type) == 32;
@@ -160,6 +173,26 @@ class Binder {
     if (instruction_.space != Space::Generic && instruction_.space != space) {
       reject(base, fmt::format("'{}' is in .{}", base.variable->name, name_of(space)));
     }
+  }
+
+  // Its elements are 32-bit integers or floats. A scalar stands for a list of one.
+  void bind_tuple(Operand& list) const {
+    if (list.kind != Kind::List) {
+      list.elements = {list};
+      list.kind = Kind::List;
+    }
+    for (Operand& element : list.elements) {
+      const bool is_real = element.kind == Kind::Immediate && !Constant{element.literal_kind, 0}.is_integer();
+      bind_value(element, is_real ? Type::F32 : Type::B32, {});
+    }
+  }
+
+  void bind_image(Operand& image) const {
+    if (image.kind != Kind::Address || image.value != 0 || image.elements.size() > 3) {
+      reject(image, "expected a texture or surface, and any coordinates, in brackets");
+    }
+    bind_value(image.elements[0], Type::U64, {});
+    if (image.elements.size() > 1) bind_tuple(image.elements.back());
   }
 
   // `formal` is null in an indirect call.
@@ -220,7 +253,7 @@ void bind_operands(Instruction& instruction, std::span<const Form* const> forms,
       return;
     }
     Operand& bound = instruction.operands.emplace_back();
-    if (next == operands.end() || next->follows_bar != pattern.follows_bar) continue;
+    if (next == operands.end() || !is_meant_for(pattern, *next)) continue;
     bound = std::move(*next++);
     binder.bind(bound, pattern);
   }

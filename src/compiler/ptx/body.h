@@ -38,7 +38,8 @@ struct Operand {
     Variable,   // the address of `variable`, plus `value`
     Function,   // the address of `function`
     Label,      // `index` into Body::labels
-    Address,    // [elements[0] + value]; the base is a Register, a Variable or an Immediate
+    Address,    // [elements[0] + value]; the base is a Register, a Variable or an Immediate.
+                // Of a texture or surface, any sampler and a List of coordinates follow the base.
     List,       // `elements`
   };
 

@@ -96,6 +96,8 @@ OperandPattern read_pattern(std::string_view& text) {
   if (name == "label") pattern.shape = Label;
   if (name == "labels") pattern.shape = Labels;
   if (name == "call") pattern.shape = Call;
+  if (name == "image") pattern.shape = Image;
+  if (name == "tuple") pattern.shape = Tuple;
   pattern.is_destination = name == "d" || name == "p" || name == "q";
   if (accept(text, ":")) read_type_rule(take_until(text, "+?|,"), pattern);
   const std::string_view marks = take_until(text, "|,");

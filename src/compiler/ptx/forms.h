@@ -18,7 +18,7 @@ struct ModifierSlot {
 };
 
 struct OperandPattern {
-  enum class Shape { Value, Constant, Packed, Address, Label, Labels, Call };
+  enum class Shape { Value, Constant, Packed, Address, Label, Labels, Call, Image, Tuple };
   enum class TypeRule { First, Second, Wide, Fixed };
 
   Shape shape = Shape::Value;

@@ -102,16 +102,6 @@ Operand parse_scalar(Lexer& lexer, Scopes& scopes) {
   return operand;
 }
 
-Operand parse_address(Lexer& lexer, Scopes& scopes) {
-  Operand address = make(Kind::Address, lexer.position());
-  lexer.expect("[");
-  address.elements.push_back(parse_scalar(lexer, scopes));
-  address.value = parse_offset(lexer);
-  lexer.expect("]");
-  lexer.accept(".unified");
-  return address;
-}
-
 Operand parse_list(Lexer& lexer, Scopes& scopes, std::string_view open, std::string_view close) {
   Operand list = make(Kind::List, lexer.position());
   lexer.expect(open);
@@ -120,6 +110,20 @@ Operand parse_list(Lexer& lexer, Scopes& scopes, std::string_view open, std::str
   while (lexer.accept(","));
   lexer.expect(close);
   return list;
+}
+
+Operand parse_address(Lexer& lexer, Scopes& scopes) {
+  Operand address = make(Kind::Address, lexer.position());
+  lexer.expect("[");
+  address.elements.push_back(parse_scalar(lexer, scopes));
+  address.value = parse_offset(lexer);
+  while (lexer.accept(",")) {
+    address.elements.push_back(lexer.at("{") ? parse_list(lexer, scopes, "{", "}")
+                                             : parse_scalar(lexer, scopes));
+  }
+  lexer.expect("]");
+  lexer.accept(".unified");
+  return address;
 }
 
 std::vector<Operand> parse_call_operands(Lexer& lexer, Scopes& scopes) {
