@@ -68,6 +68,7 @@ struct BlockContext {
   uint32_t constant_bytes;
   uint32_t worker_index;
   uint32_t worker_count;
+  uint64_t grid_workspace;  // 0 unless the launch is cooperative
 };
 
 struct ThreadContext {

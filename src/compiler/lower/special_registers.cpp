@@ -37,6 +37,13 @@ Value* reserved_shared_region(Emitter& e, uint32_t index) {
   return e.to_integer(e.pointer_to(kRegions[index]));
 }
 
+// The driver defines these. Cooperative groups read the high and low words of the grid's workspace from 1
+// and 2.
+Value* environment_word(Emitter& e, unsigned index) {
+  if (index != 1 && index != 2) return e.getInt32(0);
+  return e.CreateTrunc(e.CreateLShr(e.call(Intrinsic::GridWorkspace), index == 1 ? 32 : 0), e.getInt32Ty());
+}
+
 }  // namespace
 
 Value* lane_id(Emitter& e) { return e.CreateAnd(e.call(Intrinsic::LinearThreadId), (1U << kLaneBits) - 1); }
@@ -66,8 +73,7 @@ Value* read_special_register(Emitter& e, const Operand& operand) {
     case ClockHigh:
     case TimerHigh: return time_word(e, 32);
     case DynamicSharedBytes: return e.call(Intrinsic::DynamicSharedBytes);
-    // The driver defines these, and ours passes nothing in them.
-    case Environment: return e.getInt32(0);
+    case Environment: return environment_word(e, operand.index);
     case ReservedSharedOffset: return reserved_shared_region(e, operand.index);
     default: e.reject(ErrorKind::Unsupported, fmt::format("{} is not supported", name_of(operand.special)));
   }

@@ -68,6 +68,8 @@ struct Launch {
   uint32_t dynamic_shared_bytes = 0;
   uint32_t stack_bytes = 0;  // per thread, on top of its local memory
   std::vector<std::byte> parameters;
+  bool cooperative = false;  // all its blocks must run at once; there are no more than processors
+  int priority = 0;          // lower is more urgent
 };
 
 // `height` rows of `width` bytes, whose starts are `pitch` bytes apart.

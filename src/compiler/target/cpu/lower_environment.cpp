@@ -127,6 +127,8 @@ class EnvironmentLowering {
       case ir::Intrinsic::DynamicSharedBytes: return field(offsetof(BlockContext, dynamic_shared_bytes));
       case ir::Intrinsic::ProcessorId: return field(offsetof(BlockContext, worker_index));
       case ir::Intrinsic::ProcessorCount: return field(offsetof(BlockContext, worker_count));
+      case ir::Intrinsic::GridWorkspace:
+        return read_field(builder_, environment_.context, offsetof(BlockContext, grid_workspace), 64);
       case ir::Intrinsic::IsInSpace: return is_in_space(call.getArgOperand(0), constant(1));
       default: fail(ErrorKind::Internal, "the CPU target cannot lower {}", ir::info(intrinsic).name);
     }

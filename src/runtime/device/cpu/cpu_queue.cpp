@@ -99,8 +99,26 @@ bool CpuQueue::start(const Mark& mark) {
 
 bool CpuQueue::start(const Launch& launch) {
   if (faults_->raised()) return true;
-  engine_.pool.post(std::make_unique<KernelJob>(launch, *faults_), [this] { finish_front(); });
+  if (launch.cooperative) {
+    engine_.cooperating.push_back(this);
+    if (engine_.cooperating.size() == 1) post_cooperative_launch();
+  } else {
+    engine_.pool.post(std::make_unique<KernelJob>(launch, *faults_), [this] { finish_front(); });
+  }
   return false;
+}
+
+void CpuQueue::post_cooperative_launch() {
+  engine_.pool.post(std::make_unique<KernelJob>(std::get<Launch>(commands_.front().action), *faults_),
+                    [this] {
+                      {
+                        const std::lock_guard lock(engine_.mutex);
+                        engine_.cooperating.pop_front();
+                        if (!engine_.cooperating.empty())
+                          engine_.cooperating.front()->post_cooperative_launch();
+                      }
+                      finish_front();
+                    });
 }
 
 // A small transfer needs no worker, so it can also signal a kernel that occupies them all.

@@ -12,6 +12,8 @@
 
 namespace anywarp::runtime::cpu {
 
+class CpuQueue;
+
 // What the queues of a device share. Never destroyed.
 struct Engine {
   Engine(uint32_t workers, std::span<const int> cpus) : pool(workers, cpus) {}
@@ -19,6 +21,9 @@ struct Engine {
   WorkerPool pool;
   HostCallThreads host_calls;
   BriefMutex mutex;  // guards every queue, since they wait for each other
+  // The queues that have reached a cooperative launch. Only the first runs it: two could each hold workers
+  // that the other waits for.
+  std::deque<CpuQueue*> cooperating;
 };
 
 // A queue has no thread. Whichever thread finishes a command, or submits to an idle queue, starts the next.
@@ -41,6 +46,7 @@ class CpuQueue final : public Queue, public std::enable_shared_from_this<CpuQueu
   void advance(Progress& progress);
   void retire_front(Progress& progress);
   void finish_front();
+  void post_cooperative_launch();
 
   // Each returns whether the command has already finished. If not, finish_front() follows.
   bool start(const Mark& mark);

@@ -20,13 +20,15 @@ struct Seat {
 // a block may wait for an earlier one.
 class Job {
  public:
-  explicit Job(uint64_t items) : items_(items) {}
+  explicit Job(uint64_t items, int priority = 0) : priority(priority), items_(items) {}
   virtual ~Job() = default;
 
   // Called by each worker that joins. When it returns, no item may be left unclaimed.
   virtual void work(const Seat& seat) = 0;
 
   uint64_t unclaimed() const { return items_ - std::min(next_.load(std::memory_order_relaxed), items_); }
+
+  const int priority;  // lower is more urgent
 
  protected:
   // Claims chunks of items and calls run(first, count) on each. Chunks grow until they hide the cost of

@@ -57,6 +57,7 @@ class KernelJob::Runner : BlockContext {
     constant_bytes = kernel_.bindings().constant_bytes;
     worker_index = seat.index;
     worker_count = seat.count;
+    if (launch_.cooperative) grid_workspace = reinterpret_cast<uintptr_t>(job.grid_workspace_.data());
     if (in_thread_mode()) {
       workspace_.fibers().prepare(volume(launch_.block), size_t{kernel_.metadata().local_bytes} +
                                                              launch_.stack_bytes + kFiberSpareBytes);
@@ -192,7 +193,7 @@ constinit const cpu_abi::Services KernelJob::Runner::kServices = {
 };
 
 KernelJob::KernelJob(const Launch& launch, FaultSignal& faults)
-    : Job(volume(launch.grid)), launch_(launch), faults_(faults) {}
+    : Job(volume(launch.grid), launch.priority), launch_(launch), faults_(faults) {}
 
 void KernelJob::work(const Seat& seat) {
   try {

@@ -147,10 +147,12 @@ void WorkerPool::run_one_job(Worker& worker, const Seat& seat) {
 
 // Kernels of different streams may wait for each other, so each job gets a worker before any gets two.
 WorkerPool::JobList::iterator WorkerPool::neediest_job() {
+  const auto rank = [](JobList::iterator posted) {
+    return std::pair(posted->workers, posted->job->priority);
+  };
   auto best = jobs_.end();
   for (auto posted = jobs_.begin(); posted != jobs_.end(); ++posted) {
-    if (posted->job->unclaimed() > 0 && (best == jobs_.end() || posted->workers < best->workers))
-      best = posted;
+    if (posted->job->unclaimed() > 0 && (best == jobs_.end() || rank(posted) < rank(best))) best = posted;
   }
   return best;
 }
