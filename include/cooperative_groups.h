@@ -1,4 +1,4 @@
-/* Cooperative groups: the block, tiles, coalesced threads, and ranks in the grid. */
+/* Cooperative groups: the block, tiles, coalesced threads, and the grid. */
 #ifndef _COOPERATIVE_GROUPS_H_
 #define _COOPERATIVE_GROUPS_H_
 
@@ -185,12 +185,38 @@ class thread_block_tile : public thread_block_tile<__size, void> {
       : thread_block_tile<__size, void>(&__parent) {}
 };
 
-#define __ANYWARP_NO_GRID_SYNC __attribute__((unavailable("anywarp does not support cooperative launches")))
-
 class grid_group {
  public:
-  __ANYWARP_NO_GRID_SYNC __device__ void sync() const;
-  __ANYWARP_MEMBER bool is_valid() const { return false; }
+  struct arrival_token {
+    unsigned __before;
+  };
+
+  /* Whether the launch was cooperative. If not, synchronising traps. */
+  __ANYWARP_MEMBER bool is_valid() const { return __workspace() != nullptr; }
+  __ANYWARP_MEMBER void sync() const { barrier_wait(barrier_arrive()); }
+
+  /* The blocks' arrivals add up to 2^31, so the last one flips the word's top bit and leaves the rest as it
+   * was. */
+  __ANYWARP_MEMBER arrival_token barrier_arrive() const {
+    if (!is_valid()) __trap();
+    arrival_token __token = {0};
+    __syncthreads();
+    if (thread_block::thread_rank() == 0) {
+      const unsigned __share = block_rank() == 0 ? 0x80000001u - static_cast<unsigned>(num_blocks()) : 1;
+      __threadfence();
+      __token.__before = atomicAdd(__workspace() + 1, __share);
+    }
+    return __token;
+  }
+
+  __ANYWARP_MEMBER void barrier_wait(arrival_token&& __token) const {
+    if (thread_block::thread_rank() == 0) {
+      const volatile unsigned* __word = __workspace() + 1;
+      while ((*__word ^ __token.__before) >> 31 == 0) continue;
+      __threadfence();
+    }
+    __syncthreads();
+  }
 
   __ANYWARP_DEVICE unsigned long long num_blocks() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
   __ANYWARP_DEVICE unsigned long long block_rank() {
@@ -204,9 +230,15 @@ class grid_group {
   __ANYWARP_DEVICE dim3 dim_blocks() { return gridDim; }
   __ANYWARP_DEVICE dim3 group_dim() { return gridDim; }
   __ANYWARP_DEVICE dim3 block_index() { return blockIdx; }
-};
 
-#undef __ANYWARP_NO_GRID_SYNC
+ private:
+  __ANYWARP_DEVICE unsigned* __workspace() {
+    unsigned __high, __low;
+    asm("mov.u32 %0, %%envreg1;" : "=r"(__high));
+    asm("mov.u32 %0, %%envreg2;" : "=r"(__low));
+    return reinterpret_cast<unsigned*>(static_cast<unsigned long long>(__high) << 32 | __low);
+  }
+};
 
 __ANYWARP_DEVICE grid_group this_grid() { return grid_group(); }
 __ANYWARP_DEVICE thread_block this_thread_block() { return thread_block(); }

@@ -100,6 +100,8 @@ CUresult cuGetProcAddress(const char* symbol, void** function, int version, cuui
                           CUdriverProcAddressQueryResult* status);
 
 #include "anywarp/driver_array_api.h"
+#include "anywarp/driver_graph_api.h"
+#include "anywarp/driver_resource_api.h"
 
 /* Devices */
 CUresult cuDeviceGet(CUdevice* device, int ordinal);

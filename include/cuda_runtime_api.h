@@ -76,6 +76,8 @@ const char* cudaGetErrorName(cudaError_t error);
 const char* cudaGetErrorString(cudaError_t error);
 
 #include "anywarp/array_api.h"
+#include "anywarp/graph_api.h"
+#include "anywarp/resource_api.h"
 
 /* Devices */
 cudaError_t cudaGetDeviceCount(int* count);

@@ -29,6 +29,16 @@ static inline cudaError_t cudaMallocHost(void** __pointer, size_t __bytes, unsig
 __ANYWARP_OVERLOAD(cudaMalloc, (__T** __pointer, size_t __bytes), __ANYWARP_OUT(__pointer), __bytes)
 __ANYWARP_OVERLOAD(cudaMallocAsync, (__T** __pointer, size_t __bytes, cudaStream_t __stream),
                    __ANYWARP_OUT(__pointer), __bytes, __stream)
+static inline cudaError_t cudaMallocAsync(void** __pointer, size_t __bytes, cudaMemPool_t __pool,
+                                          cudaStream_t __stream) {
+  return ::cudaMallocFromPoolAsync(__pointer, __bytes, __pool, __stream);
+}
+__ANYWARP_OVERLOAD(cudaMallocAsync,
+                   (__T** __pointer, size_t __bytes, cudaMemPool_t __pool, cudaStream_t __stream),
+                   __ANYWARP_OUT(__pointer), __bytes, __pool, __stream)
+__ANYWARP_OVERLOAD(cudaMallocFromPoolAsync,
+                   (__T** __pointer, size_t __bytes, cudaMemPool_t __pool, cudaStream_t __stream),
+                   __ANYWARP_OUT(__pointer), __bytes, __pool, __stream)
 __ANYWARP_OVERLOAD(cudaMallocPitch, (__T** __pointer, size_t* __pitch, size_t __width, size_t __height),
                    __ANYWARP_OUT(__pointer), __pitch, __width, __height)
 __ANYWARP_OVERLOAD(cudaMallocManaged,
@@ -74,6 +84,12 @@ __ANYWARP_OVERLOAD(cudaLaunchKernel,
                    (__T* __kernel, dim3 __grid, dim3 __block, void** __arguments, size_t __shared_bytes = 0,
                     cudaStream_t __stream = 0),
                    __ANYWARP_KERNEL(__kernel), __grid, __block, __arguments, __shared_bytes, __stream)
+__ANYWARP_OVERLOAD(cudaLaunchCooperativeKernel,
+                   (__T* __kernel, dim3 __grid, dim3 __block, void** __arguments, size_t __shared_bytes = 0,
+                    cudaStream_t __stream = 0),
+                   __ANYWARP_KERNEL(__kernel), __grid, __block, __arguments, __shared_bytes, __stream)
+__ANYWARP_OVERLOAD(cudaGetKernel, (cudaKernel_t * __handle, __T* __kernel), __handle,
+                   __ANYWARP_KERNEL(__kernel))
 __ANYWARP_OVERLOAD(cudaFuncGetAttributes, (cudaFuncAttributes * __attributes, __T* __kernel), __attributes,
                    __ANYWARP_KERNEL(__kernel))
 __ANYWARP_OVERLOAD(cudaFuncGetName, (const char** __name, __T* __kernel), __name, __ANYWARP_KERNEL(__kernel))
@@ -95,6 +111,65 @@ static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* __config,
   }(static_cast<__Arguments&&>(__arguments)...);
 }
 #endif
+
+/* Graphs */
+
+#define __ANYWARP_SYMBOL_COPIES(prefix, parameters, ...)                                                  \
+  __ANYWARP_OVERLOAD(prefix##ToSymbol,                                                                    \
+                     (__ANYWARP_LIST parameters, const __T& __symbol, const void* __from, size_t __bytes, \
+                      size_t __offset, cudaMemcpyKind __kind),                                            \
+                     __VA_ARGS__, __ANYWARP_SYMBOL(__symbol), __from, __bytes, __offset, __kind)          \
+  __ANYWARP_OVERLOAD(prefix##FromSymbol,                                                                  \
+                     (__ANYWARP_LIST parameters, void* __to, const __T& __symbol, size_t __bytes,         \
+                      size_t __offset, cudaMemcpyKind __kind),                                            \
+                     __VA_ARGS__, __to, __ANYWARP_SYMBOL(__symbol), __bytes, __offset, __kind)
+#define __ANYWARP_LIST(...) __VA_ARGS__
+__ANYWARP_SYMBOL_COPIES(cudaGraphAddMemcpyNode,
+                        (cudaGraphNode_t * __node, cudaGraph_t __graph, const cudaGraphNode_t* __dependencies,
+                         size_t __count),
+                        __node, __graph, __dependencies, __count)
+__ANYWARP_SYMBOL_COPIES(cudaGraphMemcpyNodeSetParams, (cudaGraphNode_t __node), __node)
+__ANYWARP_SYMBOL_COPIES(cudaGraphExecMemcpyNodeSetParams,
+                        (cudaGraphExec_t __executable, cudaGraphNode_t __node), __executable, __node)
+#undef __ANYWARP_LIST
+#undef __ANYWARP_SYMBOL_COPIES
+
+static inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* __executable, cudaGraph_t __graph,
+                                               cudaGraphNode_t* __error_node, char* __log,
+                                               size_t __log_bytes) {
+  if (__error_node) *__error_node = 0;
+  if (__log && __log_bytes) *__log = 0;
+  return ::cudaGraphInstantiate(__executable, __graph, 0);
+}
+
+static inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t __executable, cudaGraph_t __graph,
+                                              cudaGraphNode_t* __error_node,
+                                              cudaGraphExecUpdateResult* __result) {
+  cudaGraphExecUpdateResultInfo __outcome = {cudaGraphExecUpdateError, 0, 0};
+  const cudaError_t __status = ::cudaGraphExecUpdate(__executable, __graph, &__outcome);
+  if (__error_node) *__error_node = __outcome.errorNode;
+  if (__result) *__result = __outcome.result;
+  return __status;
+}
+
+/* The forms without edge data, which source written before CUDA 13 uses. */
+static inline cudaError_t cudaGraphAddDependencies(cudaGraph_t __graph, const cudaGraphNode_t* __from,
+                                                   const cudaGraphNode_t* __to, size_t __count) {
+  return ::cudaGraphAddDependencies(__graph, __from, __to, 0, __count);
+}
+static inline cudaError_t cudaGraphGetEdges(cudaGraph_t __graph, cudaGraphNode_t* __from,
+                                            cudaGraphNode_t* __to, size_t* __count) {
+  return ::cudaGraphGetEdges(__graph, __from, __to, 0, __count);
+}
+static inline cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t __node, cudaGraphNode_t* __nodes,
+                                                       size_t* __count) {
+  return ::cudaGraphNodeGetDependencies(__node, __nodes, 0, __count);
+}
+static inline cudaError_t cudaGraphAddNode(cudaGraphNode_t* __node, cudaGraph_t __graph,
+                                           const cudaGraphNode_t* __dependencies, size_t __count,
+                                           cudaGraphNodeParams* __parameters) {
+  return ::cudaGraphAddNode(__node, __graph, __dependencies, 0, __count, __parameters);
+}
 
 /* Occupancy */
 

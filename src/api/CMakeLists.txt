@@ -25,15 +25,16 @@ function(anywarp_api_library name version folder)
 endfunction()
 
 anywarp_api_library(cuda 1 driver
-  allocation.cpp contexts.cpp copies.cpp devices.cpp events.cpp exports.cpp fills.cpp functions.cpp launches.cpp
-  library.cpp modules.cpp pointers.cpp streams.cpp)
-target_sources(anywarp_cuda PRIVATE driver/arrays.cpp driver/copies_3d.cpp driver/describe_image.cpp driver/textures.cpp)
+  allocation.cpp arrays.cpp capture.cpp contexts.cpp copies.cpp copies_3d.cpp describe_image.cpp devices.cpp events.cpp
+  exports.cpp fills.cpp functions.cpp graph_execution.cpp graph_nodes.cpp graphs.cpp launches.cpp libraries.cpp
+  library.cpp linking.cpp loading.cpp managed.cpp modules.cpp pointers.cpp pools.cpp stream_values.cpp streams.cpp
+  textures.cpp user_objects.cpp virtual_memory.cpp)
 target_link_libraries(anywarp_cuda PRIVATE anywarp_runtime)
 
 anywarp_api_library(cudart 13 cudart
-  allocation.cpp copies.cpp device_properties.cpp devices.cpp errors.cpp events.cpp exports.cpp functions.cpp
-  launches.cpp library.cpp pointers.cpp registration.cpp registry.cpp streams.cpp symbols.cpp)
-target_sources(anywarp_cudart PRIVATE cudart/arrays.cpp cudart/copies_3d.cpp cudart/textures.cpp)
+  allocation.cpp arrays.cpp copies.cpp copies_3d.cpp device_properties.cpp devices.cpp errors.cpp events.cpp
+  exports.cpp functions.cpp graph_nodes.cpp graphs.cpp launches.cpp library.cpp pointers.cpp registration.cpp
+  registry.cpp resources.cpp streams.cpp symbols.cpp textures.cpp)
 target_link_libraries(anywarp_cudart PRIVATE anywarp_cuda)
 
 

@@ -11,6 +11,7 @@ add_library(anywarp_devices STATIC
   device/cpu/cpu_device.cpp
   device/cpu/cpu_kernel.cpp
   device/cpu/cpu_queue.cpp
+  device/cpu/cpu_virtual_memory.cpp
   device/cpu/device_printf.cpp
   device/cpu/fault_guard.cpp
   device/cpu/fiber_block.cpp
@@ -38,6 +39,10 @@ add_library(anywarp_runtime STATIC
   compiler_client.cpp
   context.cpp
   digest.cpp
+  graph/capture.cpp
+  graph/executable.cpp
+  graph/graph.cpp
+  graph/graph_memory.cpp
   kernel.cpp
   kernel_cache.cpp
   module.cpp

@@ -21,6 +21,11 @@ std::optional<Allocation> AllocationMap::find(Address address) const {
   return below->second.allocation;
 }
 
+void AllocationMap::set_flags(Address start, unsigned flags) {
+  const std::lock_guard lock(mutex_);
+  entries_.at(start).allocation.flags = flags;
+}
+
 AllocationMap::Storage AllocationMap::erase(Address start) {
   const std::lock_guard lock(mutex_);
   auto node = entries_.extract(start);

@@ -11,7 +11,10 @@
 
 namespace anywarp::runtime {
 
-enum class MemoryKind { Device, Managed, Variable, Pinned, Registered };
+class RangeHints;
+
+// Mapped memory comes from cuMemMap, and has its access rights as its flags.
+enum class MemoryKind { Device, Managed, Variable, Pinned, Registered, Mapped };
 
 struct Allocation {
   Address start = 0;
@@ -19,7 +22,8 @@ struct Allocation {
   MemoryKind kind = MemoryKind::Device;
   unsigned flags = 0;
   CUcontext context = nullptr;
-  uint64_t id = 0;  // given by the map
+  uint64_t id = 0;                              // given by the map
+  std::shared_ptr<RangeHints> hints = nullptr;  // for managed memory
 
   bool holds(Address address, size_t count) const {
     return address - start <= bytes && count <= bytes - (address - start);
@@ -36,6 +40,7 @@ class AllocationMap {
   bool insert(Allocation allocation, Storage storage);
   // The allocation that contains the address.
   std::optional<Allocation> find(Address address) const;
+  void set_flags(Address start, unsigned flags);
   // Forgets the allocation that starts at the address. Its memory lasts as long as the result.
   Storage erase(Address start);
   void erase_all_of(CUcontext context);

@@ -4,6 +4,7 @@
 
 #include "runtime/device/kernel_output.h"
 #include "runtime/device/limits.h"
+#include "runtime/graph/capture.h"
 
 namespace anywarp::runtime {
 namespace {
@@ -58,12 +59,14 @@ std::shared_ptr<Stream> Context::create_stream(unsigned stream_flags) {
 }
 
 void Context::destroy_stream(Stream& stream) {
+  abandon_captures(*this, &stream);
   const std::lock_guard lock(mutex_);
   stream.destroyed_ = true;
   std::erase_if(streams_, [](const auto& other) { return other->destroyed_ && other->is_idle(); });
 }
 
 SyncPoint Context::submit(Stream& stream, Command command) {
+  if (capture_command(*this, stream, command)) return {stream.queue_, 0};
   std::unique_lock lock(mutex_);
   order_with_legacy_stream(stream);
   stream.last_ticket_ = stream.queue_->submit(std::move(command));
@@ -115,6 +118,7 @@ std::vector<SyncPoint> Context::unfinished_work(const Stream* before) {
 }
 
 bool Context::is_idle(Stream& stream) {
+  forbid_capture(*this, stream, "a query");
   const bool idle = unfinished_work(&stream).empty();
   flush_kernel_output();
   throw_if_faulted();
@@ -128,6 +132,7 @@ void Context::wait(const SyncPoint& point) {
 }
 
 void Context::synchronize(Stream& stream) {
+  forbid_capture(*this, stream, "waiting");
   for (const SyncPoint& point : unfinished_work(&stream)) block_until(point);
   flush_kernel_output();
   throw_if_faulted();

@@ -16,13 +16,18 @@ class Stream {
  public:
   Stream(std::shared_ptr<Queue> queue, unsigned flags);
 
+  bool is_blocking() const { return (flags & CU_STREAM_NON_BLOCKING) == 0; }
+
   const uint64_t id;
   const unsigned flags;
+  std::atomic<int> priority = 0;
+  // Hints that we keep only for the program to read back. The API layer guards them.
+  CUaccessPolicyWindow access_policy = {};
+  CUsynchronizationPolicy sync_policy = CU_SYNC_POLICY_AUTO;
 
  private:
   friend class Context;
 
-  bool is_blocking() const { return (flags & CU_STREAM_NON_BLOCKING) == 0; }
   bool is_idle() const { return queue_->reached(last_ticket_); }
   SyncPoint end() const { return {queue_, last_ticket_}; }
 
@@ -54,6 +59,7 @@ class Context {
 
   // The legacy stream and the blocking streams wait for each other's earlier work.
   // Blocks only when thousands of the stream's commands are outstanding.
+  // A stream that is being captured only records the command.
   SyncPoint submit(Stream& stream, Command command);
   // `function` gets the context's status at the time.
   void submit_host_call(Stream& stream, std::function<void(CUresult)> function);
@@ -68,6 +74,7 @@ class Context {
   void drain();
   // The Failure has its message only the first time.
   void throw_if_faulted();
+  bool is_faulted() const { return faults_->raised(); }
 
  private:
   void order_with_legacy_stream(Stream& stream);

@@ -8,6 +8,8 @@
 
 namespace anywarp::runtime {
 
+struct CapturePoint;
+
 // Thread-safe. Recording again does not affect those who already wait.
 class Event {
  public:
@@ -25,6 +27,18 @@ class Event {
     const SyncPoint point = context.submit(stream, {Mark{nanoseconds.get()}, nanoseconds});
     const std::lock_guard lock(mutex_);
     latest_ = {point, nanoseconds};
+    captured_ = nullptr;
+  }
+
+  // Set while its last recording was in a stream capture.
+  std::shared_ptr<const CapturePoint> captured() const {
+    const std::lock_guard lock(mutex_);
+    return captured_;
+  }
+
+  void set_captured(std::shared_ptr<const CapturePoint> point) {
+    const std::lock_guard lock(mutex_);
+    captured_ = std::move(point);
   }
 
   std::optional<Recording> latest() const {
@@ -36,6 +50,7 @@ class Event {
   const bool timed_;
   mutable std::mutex mutex_;
   std::optional<Recording> latest_;
+  std::shared_ptr<const CapturePoint> captured_;
 };
 
 }  // namespace anywarp::runtime

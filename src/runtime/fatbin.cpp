@@ -8,6 +8,7 @@
 #include <cstring>
 #include <optional>
 
+#include "compiler/ptx/link_modules.h"
 #include "runtime/device/limits.h"
 #include "runtime/failure.h"
 
@@ -27,6 +28,12 @@ struct Wrapper {
   uint32_t magic;
   uint32_t version;
   const void* fatbin;
+};
+
+// Version 2.
+struct LinkedWrapper {
+  Wrapper wrapper;
+  const void* const* parts;  // the fatbins that were linked, ending with null
 };
 
 struct FatbinHeader {
@@ -118,6 +125,24 @@ bool looks_like_text(std::string_view image) {
   return !image.empty() && std::ranges::none_of(image.substr(0, 16), is_control);
 }
 
+// nvcc's device linker leaves only machine code, but lists its inputs. Those without PTX, such as NVIDIA's
+// device runtime, are left out, and matter only if something is undefined without them.
+std::string link_parts(const void* const* parts) {
+  std::vector<std::string> texts;
+  for (; parts != nullptr && *parts != nullptr; ++parts) {
+    try {
+      texts.push_back(ptx_from_pointer(*parts));
+    } catch (const Failure& failure) {
+      if (failure.code() != CUDA_ERROR_NO_BINARY_FOR_GPU) throw;
+    }
+  }
+  if (texts.empty()) reject_machine_code();
+  std::vector<ptx::LinkInput> inputs;
+  inputs.reserve(texts.size());
+  for (const std::string& text : texts) inputs.push_back({fmt::format("object {}", inputs.size() + 1), text});
+  return ptx::link_modules(inputs);
+}
+
 }  // namespace
 
 std::string ptx_from_bytes(std::string_view image) {
@@ -134,8 +159,11 @@ std::string ptx_from_pointer(const void* image) {
   const auto starts_with = [&](std::string_view magic) {
     return std::strncmp(bytes, magic.data(), magic.size()) == 0;
   };
-  if (starts_with(kWrapperMagic))
-    bytes = static_cast<const char*>(read_as<Wrapper>({bytes, sizeof(Wrapper)}).fatbin);
+  if (starts_with(kWrapperMagic)) {
+    const auto wrapper = read_as<Wrapper>({bytes, sizeof(Wrapper)});
+    if (wrapper.version == 2) return link_parts(read_as<LinkedWrapper>({bytes, sizeof(LinkedWrapper)}).parts);
+    bytes = static_cast<const char*>(wrapper.fatbin);
+  }
   if (bytes == nullptr) reject_damaged("its wrapper is empty");
   if (!starts_with(kFatbinMagic)) return ptx_from_bytes(bytes);
   const auto header = read_as<FatbinHeader>({bytes, sizeof(FatbinHeader)});

@@ -12,6 +12,7 @@ namespace anywarp::runtime {
 std::string ptx_from_bytes(std::string_view image);
 
 // For an image that tells its own size. It may also be the wrapper that compilers put round a fatbin.
+// The wrapper of separately compiled code gives its parts, linked.
 std::string ptx_from_pointer(const void* image);
 
 }  // namespace anywarp::runtime

@@ -13,8 +13,14 @@ namespace anywarp::runtime {
 
 // Handles are numbers that are never reused and never dereferenced, so a stale one, or one of another type,
 // is always caught. No pointer has such a value.
+inline constexpr uintptr_t kFirstHandle = 0x0a00'0000'0000'0000;
+
+inline bool is_handle(const void* value) {
+  return reinterpret_cast<uintptr_t>(value) >> 56 == kFirstHandle >> 56;
+}
+
 inline uintptr_t next_handle_value() {
-  static std::atomic<uintptr_t> last = 0x0a00'0000'0000'0000;
+  static std::atomic<uintptr_t> last = kFirstHandle;
   return last += 16;
 }
 

@@ -71,6 +71,7 @@ void Kernel::set_max_dynamic_shared_bytes(int bytes) {
 
 void Kernel::prepare(Launch& launch) {
   check_shape(launch.grid, launch.block);
+  if (launch.cooperative) check_resident(launch.grid);
   launch.kernel = &code_for_block(launch.block);
   if (launch.dynamic_shared_bytes != 0 && launch.dynamic_shared_bytes > max_dynamic_shared_bytes()) {
     reject(CUDA_ERROR_INVALID_VALUE,
@@ -79,6 +80,14 @@ void Kernel::prepare(Launch& launch) {
            signature_.name, launch.dynamic_shared_bytes, max_dynamic_shared_bytes(),
            limits::kSharedBytesOptIn);
   }
+}
+
+void Kernel::check_resident(const Extent& grid) const {
+  const uint32_t processors = module_.device().capabilities().processors;
+  if (uint64_t{grid[0]} * grid[1] * grid[2] <= processors) return;
+  reject(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE,
+         "kernel {} cannot run cooperatively with a grid of {} blocks: the device holds {} at once",
+         signature_.name, show(grid), processors);
 }
 
 void Kernel::check_shape(const Extent& grid, const Extent& block) const {

@@ -35,6 +35,8 @@ class Kernel {
 
   // Checks the shape and the shared memory against the kernel's limits, and fills in launch.kernel.
   void prepare(Launch& launch);
+  // Checks that all the blocks of a cooperative launch can run at once.
+  void check_resident(const Extent& grid) const;
 
   std::atomic<int> preferred_carveout = -1;
 

@@ -28,6 +28,7 @@ class Module {
   const CUmodule handle;
 
   Entry* find_kernel(std::string_view name);
+  std::span<const ptx::KernelSignature> signatures() const { return interface_.kernels; }
   const ModuleVariables& variables() const { return variables_; }
   uint32_t target_sm() const { return interface_.target_sm; }
   Device& device() const { return device_; }

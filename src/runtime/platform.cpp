@@ -7,6 +7,7 @@
 
 #include "runtime/device/backends.h"
 #include "runtime/device/kernel_output.h"
+#include "runtime/graph/capture.h"
 #include "support/debug_options.h"
 #include "support/prefix.h"
 
@@ -84,6 +85,8 @@ void Platform::destroy_context(CUcontext handle) {
   events.erase_if(belongs);
   streams.erase_if(belongs);
   images.erase_all_of(handle);
+  abandon_captures(*context, nullptr);
+  GraphMemory::free_all_of(handle);
   allocations.erase_all_of(handle);
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/transfers.h"
 
 #include "runtime/device/limits.h"
+#include "runtime/graph/capture.h"
 
 namespace anywarp::runtime {
 namespace {
@@ -19,21 +20,16 @@ void check_shape(const Rows& rows, const char* role) {
   }
 }
 
-// Empty for pageable memory.
-std::optional<Allocation> check_side(const CopySide& side, const char* role) {
-  const Rows& rows = side.rows;
-  check_shape(rows, role);
-  const std::optional<Allocation> allocation = Platform::get().allocations.find(rows.start);
-  if (!allocation) {
-    if (!side.must_be_on_device) return std::nullopt;
-    reject(CUDA_ERROR_INVALID_VALUE,
-           "the {} {:#x} is not device memory: it is a host pointer, or has been freed", role, rows.start);
+// A transfer may run on through neighbouring mappings.
+void check_mappings(const Rows& rows, unsigned access, const char* role) {
+  for (Address next = rows.start; next - rows.start < rows.span();) {
+    const std::optional<Allocation> mapping = Platform::get().allocations.find(next);
+    if (!mapping || mapping->kind != MemoryKind::Mapped || (mapping->flags & access) != access) {
+      reject(CUDA_ERROR_INVALID_VALUE,
+             "the {} is not mapped at {:#x}, or cuMemSetAccess has not allowed this", role, next);
+    }
+    next = mapping->start + mapping->bytes;
   }
-  if (allocation->holds(rows.start, rows.span())) return allocation;
-  if (allocation->kind == MemoryKind::Registered && !side.must_be_on_device) return std::nullopt;
-  reject(CUDA_ERROR_INVALID_VALUE,
-         "the {} is too small: {} bytes at offset {} do not fit in its allocation of {}", role, rows.span(),
-         rows.start - allocation->start, allocation->bytes);
 }
 
 Command staged_copy(const Rows& to, const Rows& from) {
@@ -48,11 +44,36 @@ Command staged_copy(const Rows& to, const Rows& from) {
 
 }  // namespace
 
+std::optional<Allocation> check_side(const CopySide& side, Role use) {
+  const char* role = use == Role::Source ? "source" : "destination";
+  const Rows& rows = side.rows;
+  check_shape(rows, role);
+  const std::optional<Allocation> allocation = Platform::get().allocations.find(rows.start);
+  if (!allocation) {
+    if (!side.must_be_on_device) return std::nullopt;
+    reject(CUDA_ERROR_INVALID_VALUE,
+           "the {} {:#x} is not device memory: it is a host pointer, or has been freed", role, rows.start);
+  }
+  if (allocation->kind == MemoryKind::Mapped) {
+    check_mappings(
+        rows, use == Role::Source ? CU_MEM_ACCESS_FLAGS_PROT_READ : CU_MEM_ACCESS_FLAGS_PROT_READWRITE, role);
+    return allocation;
+  }
+  if (allocation->holds(rows.start, rows.span())) return allocation;
+  if (allocation->kind == MemoryKind::Registered && !side.must_be_on_device) return std::nullopt;
+  reject(CUDA_ERROR_INVALID_VALUE,
+         "the {} is too small: {} bytes at offset {} do not fit in its allocation of {}", role, rows.span(),
+         rows.start - allocation->start, allocation->bytes);
+}
+
 void copy_memory(const InContext<Stream>& stream, const CopySide& to, const CopySide& from,
                  Completion completion) {
   if (to.rows.width == 0 || to.rows.height == 0) return;
-  const bool to_pageable = !check_side(to, "destination");
-  const bool from_pageable = !check_side(from, "source");
+  const bool to_pageable = !check_side(to, Role::Destination);
+  const bool from_pageable = !check_side(from, Role::Source);
+  if (completion == Completion::Blocking) forbid_capture(*stream.context, *stream, "a blocking copy");
+  // A graph reads and writes pageable memory when it runs.
+  if (capture_command(*stream.context, *stream, {Copy{to.rows, from.rows}})) return;
   const bool may_return_early = completion == Completion::Asynchronous && !to_pageable;
   if (may_return_early && from_pageable && from.rows.bytes() <= kStagedBytes) {
     stream.context->submit(*stream, staged_copy(to.rows, from.rows));
@@ -64,7 +85,7 @@ void copy_memory(const InContext<Stream>& stream, const CopySide& to, const Copy
 
 void fill_memory(const InContext<Stream>& stream, const Fill& fill, Completion completion) {
   if (fill.to.width == 0 || fill.to.height == 0) return;
-  const Allocation allocation = *check_side({fill.to, true}, "destination");
+  const Allocation allocation = *check_side({fill.to, true}, Role::Destination);
   if (fill.to.start % fill.element_bytes != 0 ||
       (fill.to.height > 1 && fill.to.pitch % fill.element_bytes != 0)) {
     reject(CUDA_ERROR_INVALID_VALUE, "the destination and its pitch must be multiples of {}",

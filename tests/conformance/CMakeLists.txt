@@ -5,7 +5,7 @@
 
 option(ANYWARP_NVCC_CONFORMANCE "Run every conformance program from nvcc's PTX too, not only a sample" OFF)
 find_program(ANYWARP_NVCC nvcc PATHS /usr/local/cuda/bin)
-set(nvcc_sample warp_collectives barrier_barriers control_branches textures_sampling)
+set(nvcc_sample api_cooperative warp_collectives barrier_barriers control_branches textures_sampling)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu)
 foreach(source IN LISTS sources)

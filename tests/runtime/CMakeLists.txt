@@ -20,3 +20,13 @@ add_test(NAME runtime.layout
   COMMAND ${CMAKE_COMMAND} -DOURS=${PROJECT_SOURCE_DIR}/include -DTHEIRS=${nvcc_folder}/../include
           -DCOMPILER=${CMAKE_C_COMPILER} -DWORK=${CMAKE_CURRENT_BINARY_DIR} -P ${here}/layout_test.cmake)
 set_tests_properties(runtime.layout PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
+
+if(ANYWARP_NVCC)
+  anywarp_cuda_program(runtime_separate separate.cu COMPILER ${ANYWARP_NVCC} DEPENDS separate_part.cu
+    FLAGS ${here}/separate_part.cu -rdc=true -arch=sm_80 -cudart shared)
+  add_dependencies(anywarp_tests build_runtime_separate)
+  anywarp_cuda_test(runtime.separate COMMAND ${ANYWARP_BIN_DIR}/anywarp run -- ${CMAKE_CURRENT_BINARY_DIR}/runtime_separate)
+else()
+  add_test(NAME runtime.separate COMMAND ${CMAKE_COMMAND} -E echo "skipped: nvcc is not installed")
+  set_tests_properties(runtime.separate PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
+endif()

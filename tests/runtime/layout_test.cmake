@@ -14,7 +14,9 @@ endif()
 
 set(text "")
 foreach(header driver_types.h anywarp/driver_api_types.h
-               anywarp/array_types.h texture_types.h surface_types.h anywarp/driver_array_types.h)
+               anywarp/array_types.h texture_types.h surface_types.h anywarp/driver_array_types.h
+               anywarp/driver_graph_types.h anywarp/driver_resource_types.h anywarp/runtime_graph_types.h
+               anywarp/runtime_resource_types.h)
   file(READ ${OURS}/${header} part)
   string(APPEND text "${part}")
 endforeach()
@@ -42,7 +44,8 @@ foreach(record IN LISTS records)
   endforeach()
 endforeach()
 
-foreach(header cuda.h cuda_runtime_api.h anywarp/array_api.h anywarp/driver_array_api.h)
+foreach(header cuda.h cuda_runtime_api.h anywarp/array_api.h anywarp/driver_array_api.h
+               anywarp/graph_api.h anywarp/resource_api.h anywarp/driver_graph_api.h anywarp/driver_resource_api.h)
   file(STRINGS ${OURS}/${header} functions REGEX "^(CUresult|cudaError_t) cu")
   string(REGEX MATCHALL "(CUresult|cudaError_t) cu[A-Za-z0-9_]+\\(" functions "${functions}")
   list(TRANSFORM functions REPLACE ".* (.*)\\(" "\\1")

@@ -17,9 +17,8 @@ headers="cuda.h cudaProfiler.h cuda_runtime_api.h cuda_profiler_api.h"
 {
   for header in $headers; do echo "#include <$header>"; done
   echo 'void (*functions[])(void) = {'
-  for header in $headers; do
-    sed -En 's/^(CUresult|cudaError_t|const char\*) (cu[A-Za-z0-9_]+)\(.*/(void (*)(void))\2,/p' "$prefix/include/$header"
-  done
+  (cd "$prefix/include" &&
+    sed -En 's/^(CUresult|cudaError_t|const char\*) (cu[A-Za-z0-9_]+)\(.*/(void (*)(void))\2,/p' $headers anywarp/*_api.h)
   echo '}; int main(void) { return sizeof functions / sizeof *functions < 200; }'
 } > "$work/all.c"
 for streams in -DLEGACY_STREAM -DCUDA_API_PER_THREAD_DEFAULT_STREAM; do

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 #include <tuple>
 #include <type_traits>
 
@@ -96,6 +97,13 @@ template <typename T>
 T& required(T* pointer, const char* what = "the pointer for the result") {
   if (pointer == nullptr) reject_null(what);
   return *pointer;
+}
+
+// What a pointer and a count describe.
+template <typename T>
+std::span<T> list_of(T* first, size_t count, const char* what = "the list of nodes") {
+  if (count != 0) required(first, what);
+  return {first, count};
 }
 
 void check_flags(uint64_t flags, uint64_t known);

@@ -34,6 +34,24 @@ constexpr CUresult as_result(cudaError_t error) { return static_cast<CUresult>(e
 
 inline CUdeviceptr address_of(const void* pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
 
+// Converts an enumeration, or a pointer, to the driver's twin with the same values or layout.
+template <typename From>
+struct Twin {
+  From value;
+
+  template <typename To>
+  operator To() const {
+    if constexpr (std::is_pointer_v<From>) {
+      static_assert(sizeof(std::remove_pointer_t<From>) == sizeof(std::remove_pointer_t<To>));
+      return reinterpret_cast<To>(value);
+    } else {
+      return static_cast<To>(value);
+    }
+  }
+};
+template <typename From>
+Twin(From) -> Twin<From>;
+
 // Makes sure that the thread has a current context, and returns its id.
 inline unsigned long long use_context() {
   unsigned long long id = 0;

@@ -50,6 +50,10 @@ void cudaGetFuncBySymbol(cudaFunction_t* handle, const void* function) {
   required(handle) = kernel_of(function);
 }
 
+void cudaGetKernel(cudaKernel_t* kernel, const void* function) {
+  required(kernel) = reinterpret_cast<cudaKernel_t>(kernel_of(function));
+}
+
 void cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function, int block_threads,
                                                    size_t shared_bytes) {
   check(

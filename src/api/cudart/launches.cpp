@@ -30,6 +30,13 @@ void cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** argume
   cudart::cudaLaunchKernelExC(&config, function, arguments);
 }
 
+void cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block, void** arguments,
+                                 size_t shared_bytes, cudaStream_t stream) {
+  cudaLaunchAttribute attribute = {cudaLaunchAttributeCooperative, {}, {.cooperative = 1}};
+  const cudaLaunchConfig_t config = {grid, block, shared_bytes, stream, &attribute, 1};
+  cudart::cudaLaunchKernelExC(&config, function, arguments);
+}
+
 // nvcc keeps the handle for good, across contexts and resets. The host function's address lasts as long.
 void __cudaGetKernel(cudaKernel_t* kernel, const void* function) {
   required(kernel) = static_cast<cudaKernel_t>(const_cast<void*>(function));

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "api/cudart/cudart.h"
+#include "runtime/handle_table.h"
 
 namespace anywarp::cudart {
 
@@ -56,6 +57,7 @@ void Registry::load(Image* image) {
 
 CUfunction Registry::kernel(const void* host_function) {
   const unsigned long long context_id = use_context();
+  if (runtime::is_handle(host_function)) return static_cast<CUfunction>(const_cast<void*>(host_function));
   const std::lock_guard lock(mutex_);
   const auto found = kernels_.find(host_function);
   if (found == kernels_.end()) {
@@ -68,6 +70,14 @@ CUfunction Registry::kernel(const void* host_function) {
     symbol.context_id = context_id;
   }
   return symbol.function;
+}
+
+const void* Registry::host_function(CUfunction function) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [host_function, symbol] : kernels_) {
+    if (symbol.function == function) return host_function;
+  }
+  return function;
 }
 
 DeviceSymbol Registry::variable(const void* host_variable) {

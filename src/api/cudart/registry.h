@@ -39,6 +39,9 @@ class Registry {
   void load(Image* image);
   CUfunction kernel(const void* host_function);
   DeviceSymbol variable(const void* host_variable);
+  // The reverse of kernel(). Both leave alone a handle that the program got from the driver or from a
+  // library.
+  const void* host_function(CUfunction function);
 
  private:
   struct Symbol {

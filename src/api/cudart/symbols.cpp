@@ -1,10 +1,10 @@
+#include "api/cudart/symbols.h"
+
 #include "api/cudart/cudart.h"
 #include "api/cudart/registry.h"
 
 namespace anywarp::cudart {
-namespace {
 
-// The part of a variable that a copy names. `usual` is the direction when the other side is on the host.
 void* part_of(const void* symbol, size_t offset, size_t bytes, cudaMemcpyKind kind, cudaMemcpyKind usual) {
   const DeviceSymbol variable = Registry::get().variable(symbol);
   if (offset > variable.bytes || bytes > variable.bytes - offset) {
@@ -17,8 +17,6 @@ void* part_of(const void* symbol, size_t offset, size_t bytes, cudaMemcpyKind ki
   }
   return reinterpret_cast<void*>(variable.address + offset);
 }
-
-}  // namespace
 
 void cudaGetSymbolAddress(void** pointer, const void* symbol) {
   required(pointer) = reinterpret_cast<void*>(Registry::get().variable(symbol).address);

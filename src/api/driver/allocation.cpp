@@ -1,18 +1,18 @@
 #include "api/driver/driver.h"
 #include "runtime/device/limits.h"
+#include "runtime/graph/capture.h"
+#include "runtime/graph/executable.h"
+#include "runtime/range_hints.h"
 
 namespace anywarp::driver {
 namespace {
 
 Address allocate(const Context& context, size_t bytes, MemoryKind kind, unsigned flags = 0) {
-  Platform& platform = Platform::get();
+  forbid_unsafe_call();
   if (bytes == 0) reject(CUDA_ERROR_INVALID_VALUE, "the size is 0");
-  const std::shared_ptr<const Memory> memory = platform.device().allocate(bytes);
-  if (!platform.allocations.insert({memory->address(), bytes, kind, flags, context.handle}, memory)) {
-    reject(CUDA_ERROR_ILLEGAL_STATE, "the program has freed host memory at {:#x} without unregistering it",
-           memory->address());
-  }
-  return memory->address();
+  Allocation allocation = {0, bytes, kind, flags, context.handle};
+  if (kind == MemoryKind::Managed) allocation.hints = std::make_shared<RangeHints>();
+  return enter_allocation(std::move(allocation), Platform::get().device().allocate(bytes));
 }
 
 const char* describe(MemoryKind kind) {
@@ -21,6 +21,7 @@ const char* describe(MemoryKind kind) {
     case MemoryKind::Managed: return "managed memory";
     case MemoryKind::Variable: return "a module's variable";
     case MemoryKind::Pinned: return "pinned host memory";
+    case MemoryKind::Mapped: return "memory from cuMemMap";
     case MemoryKind::Registered: break;
   }
   return "registered host memory";
@@ -43,17 +44,37 @@ Allocation freeable_at(Address address, MemoryKind kind, MemoryKind other_kind) 
   return *allocation;
 }
 
+// Returns what holds the memory. A graph's memory keeps its address for the next launch.
+std::shared_ptr<const void> release(Address address) {
+  std::shared_ptr<GraphMemory> memory = GraphMemory::at(address);
+  if (!memory) return Platform::get().allocations.erase(address);
+  if (!memory->set_live(false))
+    reject(CUDA_ERROR_INVALID_VALUE, "no launch of its graph has allocated {:#x} since it was last freed",
+           address);
+  return memory;
+}
+
 // Queued work may still use the memory.
 void free_after_all_work(Address address, MemoryKind kind, MemoryKind other_kind) {
   const std::shared_ptr<Context> current = current_context();
   if (address == 0) return;
+  forbid_unsafe_call();
   const Allocation allocation = freeable_at(address, kind, other_kind);
   if (allocation.context != current->handle) Platform::get().contexts.at(allocation.context)->drain();
   current->synchronize();
-  Platform::get().allocations.erase(address);
+  release(address);
 }
 
 }  // namespace
+
+Address enter_allocation(Allocation allocation, const AllocationMap::Storage& memory) {
+  allocation.start = memory->address();
+  if (!Platform::get().allocations.insert(std::move(allocation), memory)) {
+    reject(CUDA_ERROR_ILLEGAL_STATE, "the program has freed host memory at {:#x} without unregistering it",
+           memory->address());
+  }
+  return memory->address();
+}
 
 void cuMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
   current_context();
@@ -90,22 +111,17 @@ void cuMemAllocManaged(CUdeviceptr* address, size_t bytes, unsigned flags) {
   *address = allocate(*current_context(), bytes, MemoryKind::Managed, flags);
 }
 
-void cuMemAllocAsync(CUdeviceptr* address, size_t bytes, CUstream stream) {
-  const InContext<Stream> target = stream_at(stream);
-  required(address) = 0;
-  if (bytes == 0) return;
-  // The stream may be about to free enough.
-  if (bytes > Platform::get().device().free_bytes()) target.context->synchronize(*target);
-  *address = allocate(*target.context, bytes, MemoryKind::Device);
-}
-
 void cuMemFree(CUdeviceptr address) { free_after_all_work(address, MemoryKind::Device, MemoryKind::Managed); }
 
 void cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
   const InContext<Stream> target = stream_at(stream);
   if (address == 0) return;
   freeable_at(address, MemoryKind::Device, MemoryKind::Managed);
-  target.context->submit(*target, {Mark{}, Platform::get().allocations.erase(address)});
+  if (is_capturing(*target.context, *target)) {
+    submit_work(target, FreeWork{GraphMemory::to_free(address)});
+  } else {
+    target.context->submit(*target, {Mark{}, release(address)});
+  }
 }
 
 void cuMemAllocHost(void** pointer, size_t bytes) { driver::cuMemHostAlloc(pointer, bytes, 0); }

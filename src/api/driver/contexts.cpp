@@ -1,6 +1,8 @@
 #include <bit>
 
 #include "api/driver/driver.h"
+#include "runtime/device/limits.h"
+#include "runtime/graph/capture.h"
 #include "runtime/primary_context.h"
 
 namespace anywarp::driver {
@@ -29,6 +31,11 @@ void check_exists(CUcontext handle) {
 std::vector<CUcontext>& checked_stack() {
   Platform::get();
   return context_stack();
+}
+
+void synchronize(Context& context) {
+  forbid_captures_in(context);
+  context.synchronize();
 }
 
 }  // namespace
@@ -127,8 +134,8 @@ void cuCtxGetApiVersion(CUcontext context, unsigned* version) {
   required(version) = 3020;
 }
 
-void cuCtxSynchronize() { current_context_even_if_faulted()->synchronize(); }
-void cuCtxSynchronize_v2(CUcontext context) { given_or_current(context)->synchronize(); }
+void cuCtxSynchronize() { synchronize(*current_context_even_if_faulted()); }
+void cuCtxSynchronize_v2(CUcontext context) { synchronize(*given_or_current(context)); }
 
 void cuCtxSetLimit(CUlimit limit, size_t value) { current_context()->set_limit(limit, value); }
 void cuCtxGetLimit(size_t* value, CUlimit limit) { required(value) = current_context()->limit(limit); }
@@ -144,7 +151,7 @@ void cuCtxGetCacheConfig(CUfunc_cache* config) { required(config) = current_cont
 void cuCtxGetStreamPriorityRange(int* least, int* greatest) {
   current_context();
   if (least != nullptr) *least = 0;
-  if (greatest != nullptr) *greatest = 0;
+  if (greatest != nullptr) *greatest = limits::kGreatestPriority;
 }
 
 }  // namespace anywarp::driver

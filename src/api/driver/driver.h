@@ -24,4 +24,16 @@ Device& device_at(CUdevice ordinal);
 InContext<Stream> stream_at(CUstream handle);
 InContext<Module> load_module(std::string ptx);
 
+// A library's kernel may stand for a function. That is then the one in the context, or else in the current
+// one.
+CUfunction function_handle(CUfunction handle, const std::shared_ptr<Context>& context);
+Function function_at(CUfunction handle, const std::shared_ptr<Context>& context = nullptr);
+
+// Fills in the allocation's start, and returns that.
+Address enter_allocation(Allocation allocation, const AllocationMap::Storage& memory);
+void check_device_location(CUmemLocation location);
+void check_allocation_kind(CUmemAllocationType type, CUmemLocation location,
+                           CUmemAllocationHandleType handles);
+void check_access(const CUmemAccessDesc& right);
+
 }  // namespace anywarp::driver

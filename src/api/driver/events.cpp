@@ -1,4 +1,4 @@
-#include "api/driver/driver.h"
+#include "api/driver/graphs.h"
 #include "runtime/device/kernel_output.h"
 
 namespace anywarp::driver {
@@ -10,8 +10,15 @@ InContext<Event> event_at(CUevent handle) {
   return event;
 }
 
+// For the calls that read the event's state.
+InContext<Event> uncaptured_event_at(CUevent handle) {
+  InContext<Event> event = event_at(handle);
+  forbid_captured(*event);
+  return event;
+}
+
 Event::Recording timed_recording(CUevent handle, const char* role) {
-  const std::optional<Event::Recording> recording = event_at(handle)->latest();
+  const std::optional<Event::Recording> recording = uncaptured_event_at(handle)->latest();
   if (!recording) reject(CUDA_ERROR_INVALID_HANDLE, "the {} event has not been recorded", role);
   if (!recording->nanoseconds)
     reject(CUDA_ERROR_INVALID_HANDLE, "the {} event was created without timing", role);
@@ -31,21 +38,19 @@ void cuEventCreate(CUevent* event, unsigned flags) {
 
 void cuEventDestroy(CUevent event) { Platform::get().events.take(event); }
 
-void cuEventRecord(CUevent event, CUstream stream) {
+void cuEventRecord(CUevent event, CUstream stream) { driver::cuEventRecordWithFlags(event, stream, 0); }
+
+void cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned flags) {
+  check_flags(flags, CU_EVENT_RECORD_EXTERNAL);
   const InContext<Event> found = event_at(event);
   const InContext<Stream> target = stream_at(stream);
   if (found.context != target.context)
     reject(CUDA_ERROR_INVALID_HANDLE, "the event and the stream belong to different contexts");
-  found->record(*target.context, *target);
-}
-
-void cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned flags) {
-  check_flags(flags, CU_EVENT_RECORD_EXTERNAL);
-  driver::cuEventRecord(event, stream);
+  if (flags != 0 || !capture_record(target, *found)) submit_work(target, RecordWork{event, found.object});
 }
 
 bool cuEventQuery(CUevent event) {
-  const InContext<Event> found = event_at(event);
+  const InContext<Event> found = uncaptured_event_at(event);
   const std::optional<Event::Recording> recording = found->latest();
   if (recording && !recording->is_reached()) return false;
   flush_kernel_output();
@@ -54,7 +59,7 @@ bool cuEventQuery(CUevent event) {
 }
 
 void cuEventSynchronize(CUevent event) {
-  const InContext<Event> found = event_at(event);
+  const InContext<Event> found = uncaptured_event_at(event);
   if (const auto recording = found->latest()) found.context->wait(recording->point);
 }
 

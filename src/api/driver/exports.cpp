@@ -23,6 +23,10 @@ struct Library {
   ANYWARP_DEFINE_EXPORTS(#name, #name suffix, function, kind, __VA_ARGS__)
 #include "api/driver/driver_api.def"
 
+#define ANYWARP_DRIVER ANYWARP_REFUSE
+#define ANYWARP_RUNTIME(...)
+#include "api/common/unsupported.def"
+
 namespace {
 
 struct Export {

@@ -7,8 +7,6 @@ namespace {
 // Programs divide by it. With this many, the register file holds the largest block.
 constexpr int kNominalRegisters = 32;
 
-Function function_at(CUfunction handle) { return Platform::get().functions.at(handle); }
-
 size_t attribute_value(CUfunction_attribute attribute, const Function& function) {
   Kernel& kernel = *function.kernel;
   switch (attribute) {
@@ -36,6 +34,11 @@ int resident_blocks(Kernel& kernel, int block_threads, size_t shared_bytes) {
 }
 
 }  // namespace
+
+Function function_at(CUfunction handle, const std::shared_ptr<Context>& context) {
+  std::optional<Function> function = Platform::get().functions.find(handle);
+  return function ? std::move(*function) : Platform::get().functions.at(function_handle(handle, context));
+}
 
 void cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction function) {
   required(value) = static_cast<int>(attribute_value(attribute, function_at(function)));
@@ -101,6 +104,14 @@ void cuOccupancyMaxPotentialBlockSize(int* min_grid, int* block_threads, CUfunct
   }
   required(block_threads) = threads;
   required(min_grid) = threads > 0 ? static_cast<int>(found->device().capabilities().processors) : 0;
+}
+
+void cuOccupancyMaxPotentialBlockSizeWithFlags(int* min_grid, int* block_threads, CUfunction function,
+                                               CUoccupancyB2DSize shared_for_block, size_t shared_bytes,
+                                               int block_limit, unsigned flags) {
+  check_flags(flags, CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE);
+  driver::cuOccupancyMaxPotentialBlockSize(min_grid, block_threads, function, shared_for_block, shared_bytes,
+                                           block_limit);
 }
 
 void cuOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, CUfunction function, int blocks,

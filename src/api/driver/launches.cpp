@@ -1,6 +1,7 @@
 #include <cstring>
 
-#include "api/driver/driver.h"
+#include "api/driver/graphs.h"
+#include "runtime/device/limits.h"
 
 namespace anywarp::driver {
 namespace {
@@ -50,14 +51,14 @@ std::vector<std::byte> pack_parameters(const ptx::KernelSignature& signature, vo
   return parameters;
 }
 
+}  // namespace
+
 // The rest are hints.
-void check_attribute(const CUlaunchAttribute& attribute) {
-  const CUlaunchAttributeValue& value = attribute.value;
-  switch (attribute.id) {
-    case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
-      if (value.cooperative != 0)
-        reject(CUDA_ERROR_NOT_SUPPORTED, "cooperative launches are not supported yet");
-      break;
+void apply_attribute(KernelWork& work, CUlaunchAttributeID attribute, const CUlaunchAttributeValue& value) {
+  switch (attribute) {
+    case CU_LAUNCH_ATTRIBUTE_COOPERATIVE: work.launch.cooperative = value.cooperative != 0; break;
+    case CU_LAUNCH_ATTRIBUTE_PRIORITY: work.launch.priority = limits::clamp_priority(value.priority); break;
+    case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW: work.access_policy = value.accessPolicyWindow; break;
     case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
       if (value.clusterDim.x > 1 || value.clusterDim.y > 1 || value.clusterDim.z > 1) {
         reject(CUDA_ERROR_INVALID_CLUSTER_SIZE, "compute capability 8.0 has no clusters");
@@ -66,49 +67,57 @@ void check_attribute(const CUlaunchAttribute& attribute) {
     case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT:
     case CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT:
     case CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE:
-      reject(CUDA_ERROR_NOT_SUPPORTED, "launch attribute {} is not supported",
-             static_cast<int>(attribute.id));
+      reject(CUDA_ERROR_NOT_SUPPORTED, "launch attribute {} is not supported", static_cast<int>(attribute));
     default: break;
   }
 }
 
-}  // namespace
+KernelWork kernel_work(const CUlaunchConfig& config, CUfunction function, void** arguments, void** extra,
+                       const InContext<Stream>& stream) {
+  KernelWork work = {function, function_at(function, stream.context), {}};
+  work.launch = {.grid = {config.gridDimX, config.gridDimY, config.gridDimZ},
+                 .block = {config.blockDimX, config.blockDimY, config.blockDimZ},
+                 .dynamic_shared_bytes = config.sharedMemBytes,
+                 .stack_bytes = static_cast<uint32_t>(work.function.context->limit(CU_LIMIT_STACK_SIZE)),
+                 .parameters = pack_parameters(work.function.kernel->signature(), arguments, extra),
+                 .priority = stream.object ? stream->priority.load() : 0};
+  for (const CUlaunchAttribute& attribute :
+       list_of(config.attrs, config.numAttrs, "the list of attributes")) {
+    apply_attribute(work, attribute.id, attribute.value);
+  }
+  work.function.kernel->prepare(work.launch);
+  return work;
+}
+
+void cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments, void** extra) {
+  const InContext<Stream> target = stream_at(required(config, "the configuration").hStream);
+  KernelWork work = kernel_work(*config, function, arguments, extra, target);
+  if (work.function.context != target.context) {
+    reject(CUDA_ERROR_INVALID_HANDLE, "kernel {} and the stream belong to different contexts",
+           work.function.kernel->signature().name);
+  }
+  submit_work(target, std::move(work));
+}
 
 void cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                     unsigned block_y, unsigned block_z, unsigned shared_bytes, CUstream stream,
                     void** arguments, void** extra) {
-  const InContext<Stream> target = stream_at(stream);
-  Function found = Platform::get().functions.at(function);
-  const ptx::KernelSignature& signature = found.kernel->signature();
-  if (found.context != target.context) {
-    reject(CUDA_ERROR_INVALID_HANDLE, "kernel {} and the stream belong to different contexts",
-           signature.name);
-  }
-  Launch launch = {.grid = {grid_x, grid_y, grid_z},
-                   .block = {block_x, block_y, block_z},
-                   .dynamic_shared_bytes = shared_bytes,
-                   .stack_bytes = static_cast<uint32_t>(target.context->limit(CU_LIMIT_STACK_SIZE)),
-                   .parameters = pack_parameters(signature, arguments, extra)};
-  found.kernel->prepare(launch);
-  target.context->submit(*target, {std::move(launch), std::move(found.object)});
+  const CUlaunchConfig config = {grid_x,  grid_y,       grid_z, block_x, block_y,
+                                 block_z, shared_bytes, stream, nullptr, 0};
+  driver::cuLaunchKernelEx(&config, function, arguments, extra);
 }
 
-void cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments, void** extra) {
-  const CUlaunchConfig& given = required(config, "the configuration");
-  if (given.numAttrs != 0) required(given.attrs, "the list of attributes");
-  for (const CUlaunchAttribute& attribute : std::span(given.attrs, given.numAttrs))
-    check_attribute(attribute);
-  driver::cuLaunchKernel(function, given.gridDimX, given.gridDimY, given.gridDimZ, given.blockDimX,
-                         given.blockDimY, given.blockDimZ, given.sharedMemBytes, given.hStream, arguments,
-                         extra);
+void cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                               unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                               CUstream stream, void** arguments) {
+  CUlaunchAttribute attribute = {CU_LAUNCH_ATTRIBUTE_COOPERATIVE, {}, {.cooperative = 1}};
+  const CUlaunchConfig config = {grid_x,  grid_y,       grid_z, block_x,    block_y,
+                                 block_z, shared_bytes, stream, &attribute, 1};
+  driver::cuLaunchKernelEx(&config, function, arguments, nullptr);
 }
 
 void cuLaunchHostFunc(CUstream stream, CUhostFn function, void* user_data) {
-  const InContext<Stream> target = stream_at(stream);
-  required(function, "the function");
-  target.context->submit_host_call(*target, [=](CUresult status) {
-    if (status == CUDA_SUCCESS) function(user_data);
-  });
+  submit_work(stream_at(stream), HostWork{&required(function, "the function"), user_data});
 }
 
 }  // namespace anywarp::driver

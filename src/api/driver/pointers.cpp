@@ -40,19 +40,6 @@ void write_attribute(void* value, CUpointer_attribute attribute, Address address
   }
 }
 
-// Managed memory never moves, so hints about its place need only be valid.
-void check_hint(CUdeviceptr address, size_t bytes, CUmemLocation location) {
-  const std::optional<Allocation> allocation = Platform::get().allocations.find(address);
-  if (address == 0 || (allocation && !allocation->holds(address, bytes))) {
-    reject(CUDA_ERROR_INVALID_VALUE, "the {} bytes at {:#x} do not lie in one allocation", bytes, address);
-  }
-  if (location.type == CU_MEM_LOCATION_TYPE_DEVICE) device_at(location.id);
-}
-
-CUmemLocation location_of(CUdevice device) {
-  return {device == CU_DEVICE_CPU ? CU_MEM_LOCATION_TYPE_HOST : CU_MEM_LOCATION_TYPE_DEVICE, device};
-}
-
 }  // namespace
 
 void cuMemHostGetDevicePointer(CUdeviceptr* address, void* pointer, unsigned flags) {
@@ -86,37 +73,6 @@ void cuPointerGetAttributes(unsigned count, CUpointer_attribute* attributes, voi
   required(values, "the list of results");
   const std::optional<Allocation> allocation = Platform::get().allocations.find(address);
   for (unsigned i = 0; i < count; ++i) write_attribute(values[i], attributes[i], address, allocation);
-}
-
-void cuMemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUmemLocation location) {
-  current_context();
-  if (advice < CU_MEM_ADVISE_SET_READ_MOSTLY || advice > CU_MEM_ADVISE_UNSET_ACCESSED_BY) {
-    reject(CUDA_ERROR_INVALID_VALUE, "there is no advice {}", static_cast<int>(advice));
-  }
-  const bool names_a_place =
-      advice == CU_MEM_ADVISE_SET_PREFERRED_LOCATION || advice >= CU_MEM_ADVISE_SET_ACCESSED_BY;
-  check_hint(address, bytes, names_a_place ? location : CUmemLocation{});
-}
-
-void cuMemAdvise_v1(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUdevice device) {
-  driver::cuMemAdvise(address, bytes, advice, location_of(device));
-}
-
-void cuMemPrefetchAsync(CUdeviceptr address, size_t bytes, CUmemLocation location, unsigned flags,
-                        CUstream stream) {
-  stream_at(stream);
-  check_flags(flags, 0);
-  check_hint(address, bytes, location);
-}
-
-void cuMemPrefetchAsync_v1(CUdeviceptr address, size_t bytes, CUdevice device, CUstream stream) {
-  driver::cuMemPrefetchAsync(address, bytes, location_of(device), 0, stream);
-}
-
-void cuStreamAttachMemAsync(CUstream stream, CUdeviceptr address, size_t bytes, unsigned flags) {
-  stream_at(stream);
-  check_flags(flags, CU_MEM_ATTACH_GLOBAL | CU_MEM_ATTACH_HOST | CU_MEM_ATTACH_SINGLE);
-  check_hint(address, bytes, {});
 }
 
 }  // namespace anywarp::driver

@@ -1,6 +1,16 @@
-#include "api/driver/driver.h"
+#include "api/driver/graphs.h"
+#include "runtime/device/limits.h"
 
 namespace anywarp::driver {
+namespace {
+
+std::mutex attribute_mutex;
+
+[[noreturn]] void reject_attribute(CUstreamAttrID attribute) {
+  reject(CUDA_ERROR_INVALID_VALUE, "a stream has no attribute {}", static_cast<int>(attribute));
+}
+
+}  // namespace
 
 InContext<Stream> stream_at(CUstream handle) {
   if (handle == nullptr) handle = uses_per_thread_stream() ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
@@ -16,15 +26,16 @@ InContext<Stream> stream_at(CUstream handle) {
 }
 
 void cuStreamCreate(CUstream* stream, unsigned flags) {
+  driver::cuStreamCreateWithPriority(stream, flags, 0);
+}
+
+void cuStreamCreateWithPriority(CUstream* stream, unsigned flags, int priority) {
   check_flags(flags, CU_STREAM_NON_BLOCKING);
   required(stream);
   const std::shared_ptr<Context> context = current_context();
-  *stream = Platform::get().streams.insert({context, context->create_stream(flags)});
-}
-
-// A priority is clamped to the device's range, which holds only 0.
-void cuStreamCreateWithPriority(CUstream* stream, unsigned flags, int /*priority*/) {
-  driver::cuStreamCreate(stream, flags);
+  const std::shared_ptr<Stream> created = context->create_stream(flags);
+  created->priority = limits::clamp_priority(priority);
+  *stream = Platform::get().streams.insert({context, created});
 }
 
 void cuStreamDestroy(CUstream stream) {
@@ -45,8 +56,8 @@ void cuStreamSynchronize(CUstream stream) {
 void cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
   check_flags(flags, CU_EVENT_WAIT_EXTERNAL);
   const InContext<Stream> found = stream_at(stream);
-  if (const auto recording = Platform::get().events.at(event)->latest())
-    found.context->submit(*found, {Wait{recording->point}});
+  const std::shared_ptr<Event> awaited = Platform::get().events.at(event).object;
+  if (flags != 0 || !capture_wait(found, *awaited)) submit_work(found, WaitWork{event, awaited});
 }
 
 void cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void* user_data, unsigned flags) {
@@ -73,15 +84,40 @@ void cuStreamGetDevice(CUstream stream, CUdevice* device) {
 void cuStreamGetFlags(CUstream stream, unsigned* flags) { required(flags) = stream_at(stream)->flags; }
 void cuStreamGetId(CUstream stream, unsigned long long* id) { required(id) = stream_at(stream)->id; }
 
-void cuStreamGetPriority(CUstream stream, int* priority) {
-  stream_at(stream);
-  required(priority) = 0;
+void cuStreamGetPriority(CUstream stream, int* priority) { required(priority) = stream_at(stream)->priority; }
+
+void cuStreamGetAttribute(CUstream stream, CUstreamAttrID attribute, CUstreamAttrValue* value) {
+  const InContext<Stream> found = stream_at(stream);
+  const std::lock_guard lock(attribute_mutex);
+  required(value) = {};
+  switch (attribute) {
+    case CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW: value->accessPolicyWindow = found->access_policy; break;
+    case CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY: value->syncPolicy = found->sync_policy; break;
+    case CU_STREAM_ATTRIBUTE_PRIORITY: value->priority = found->priority; break;
+    default: reject_attribute(attribute);
+  }
 }
 
-// Nothing can begin a capture yet.
-void cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus* status) {
-  stream_at(stream);
-  required(status) = CU_STREAM_CAPTURE_STATUS_NONE;
+void cuStreamSetAttribute(CUstream stream, CUstreamAttrID attribute, const CUstreamAttrValue* value) {
+  const InContext<Stream> found = stream_at(stream);
+  const std::lock_guard lock(attribute_mutex);
+  required(value, "the pointer to the value");
+  switch (attribute) {
+    case CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW: found->access_policy = value->accessPolicyWindow; break;
+    case CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY: found->sync_policy = value->syncPolicy; break;
+    case CU_STREAM_ATTRIBUTE_PRIORITY: found->priority = limits::clamp_priority(value->priority); break;
+    default: reject_attribute(attribute);
+  }
+}
+
+void cuStreamCopyAttributes(CUstream to, CUstream from) {
+  for (const CUstreamAttrID attribute :
+       {CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW, CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY,
+        CU_STREAM_ATTRIBUTE_PRIORITY}) {
+    CUstreamAttrValue value;
+    driver::cuStreamGetAttribute(from, attribute, &value);
+    driver::cuStreamSetAttribute(to, attribute, &value);
+  }
 }
 
 }  // namespace anywarp::driver

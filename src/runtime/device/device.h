@@ -125,6 +125,8 @@ class Queue {
   virtual void wait(uint64_t ticket) = 0;
 };
 
+class VirtualMemory;
+
 class Device {
  public:
   virtual ~Device() = default;
@@ -132,6 +134,7 @@ class Device {
   // Aligned to limits::kAlignment. Throws CUDA_ERROR_OUT_OF_MEMORY.
   virtual std::unique_ptr<Memory> allocate(size_t bytes) = 0;
   virtual size_t free_bytes() const = 0;
+  virtual VirtualMemory& virtual_memory() = 0;
   virtual std::unique_ptr<LoadedKernel> load(const KernelImage& image, KernelBindings bindings) = 0;
   virtual std::shared_ptr<Queue> create_queue(std::shared_ptr<FaultSignal> faults) = 0;
 };

@@ -19,6 +19,13 @@ inline constexpr uint32_t kConstantBytes = 64 * 1024;
 inline constexpr uint32_t kParameterBytes = 32764;
 inline constexpr uint32_t kLocalBytes = 512 * 1024;
 inline constexpr size_t kPitchBytes = 0x7fffffff;
+// Priorities run from 0, the default, down to this.
+inline constexpr int kGreatestPriority = -5;
+
+constexpr int clamp_priority(int priority) {
+  return priority > 0 ? 0 : priority < kGreatestPriority ? kGreatestPriority : priority;
+}
+
 // Of every allocation, and of the rows of a pitched one.
 inline constexpr size_t kAlignment = 512;
 

@@ -26,6 +26,12 @@ bool is_function(const std::string& name) {
 #define ANYWARP_API_VERSION(name, suffix, ...) #name suffix,
 #include "api/driver/driver_api.def"
   };
+  static const std::set<std::string_view> refused = {
+#define ANYWARP_DRIVER(name, reason) #name,
+#define ANYWARP_RUNTIME(name, reason) #name,
+#include "api/common/unsupported.def"
+  };
+  if (refused.contains(name)) return false;
   // The few functions that return no status are exported without a row.
   return rows.contains(name) || dlsym(RTLD_DEFAULT, name.c_str()) != nullptr;
 }

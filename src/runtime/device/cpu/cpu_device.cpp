@@ -2,6 +2,7 @@
 
 #include "runtime/device/cpu/cpu_kernel.h"
 #include "runtime/device/cpu/cpu_queue.h"
+#include "runtime/device/cpu/cpu_virtual_memory.h"
 #include "runtime/device/cpu/heap.h"
 #include "runtime/device/cpu/host_machine.h"
 
@@ -28,6 +29,7 @@ class CpuDevice final : public Device {
   const Capabilities& capabilities() const override { return capabilities_; }
   std::unique_ptr<Memory> allocate(size_t bytes) override { return heap_.allocate(bytes); }
   size_t free_bytes() const override { return heap_.free_bytes(); }
+  VirtualMemory& virtual_memory() override { return *virtual_memory_; }
 
   std::unique_ptr<LoadedKernel> load(const KernelImage& image, KernelBindings bindings) override {
     return std::make_unique<CpuKernel>(image, std::move(bindings));
@@ -43,6 +45,7 @@ class CpuDevice final : public Device {
   const HostMachine machine_;
   const Capabilities capabilities_;
   Heap heap_;
+  const std::unique_ptr<VirtualMemory> virtual_memory_ = make_virtual_memory(heap_);
   std::mutex engine_mutex_;
   Engine* engine_ = nullptr;
 };

@@ -78,6 +78,18 @@ size_t Heap::free_bytes() const {
   return capacity_ - std::min(used_, capacity_);
 }
 
+void Heap::charge(size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  check_room(bytes);
+  used_ += bytes;
+  trim_spares(capacity_ - used_);
+}
+
+void Heap::refund(size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  used_ -= bytes;
+}
+
 void Heap::check_room(size_t bytes) const {
   const size_t room = capacity_ - std::min(used_, capacity_);
   if (bytes > room) {

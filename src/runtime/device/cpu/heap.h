@@ -22,6 +22,9 @@ class Heap {
   // The heap must outlive the result.
   std::unique_ptr<Memory> allocate(size_t bytes);
   size_t free_bytes() const;
+  // For memory that comes from elsewhere, but counts against the capacity.
+  void charge(size_t bytes);
+  void refund(size_t bytes);
 
  private:
   class SmallBuffer;

@@ -1,0 +1,180 @@
+// Stream-ordered allocation. A pool only keeps accounts: the device's heap holds freed memory for reuse.
+#include "api/driver/graphs.h"
+#include "runtime/usage.h"
+
+namespace anywarp::driver {
+namespace {
+
+struct Pool {
+  uint64_t limit = UINT64_MAX;
+  Usage usage;
+  std::array<std::atomic<int>, 3> reuse_policies = {1, 1, 1};
+  std::atomic<uint64_t> release_threshold = 0;
+};
+
+class PoolMemory final : public Memory {
+ public:
+  PoolMemory(std::shared_ptr<Pool> pool, size_t bytes)
+      : pool_(std::move(pool)), bytes_(bytes), memory_(Platform::get().device().allocate(bytes)) {
+    pool_->usage.add(bytes, pool_->limit);
+  }
+  ~PoolMemory() override { pool_->usage.remove(bytes_); }
+  Address address() const override { return memory_->address(); }
+
+ private:
+  const std::shared_ptr<Pool> pool_;
+  const size_t bytes_;
+  const std::unique_ptr<Memory> memory_;
+};
+
+struct Pools {
+  HandleTable<CUmemoryPool, std::shared_ptr<Pool>> table{"memory pool", CUDA_ERROR_INVALID_VALUE};
+  CUmemoryPool standard = table.insert(std::make_shared<Pool>());
+  std::atomic<CUmemoryPool> current = standard;
+};
+
+Pools& pools() {
+  static auto* const instance = new Pools;
+  return *instance;
+}
+
+bool is_reuse_policy(CUmemPool_attribute attribute) {
+  if (attribute < CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES ||
+      attribute > CU_MEMPOOL_ATTR_USED_MEM_HIGH) {
+    reject(CUDA_ERROR_INVALID_VALUE, "there is no pool attribute {}", static_cast<int>(attribute));
+  }
+  return attribute <= CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES;
+}
+
+bool is_peak(CUmemPool_attribute attribute) {
+  return attribute == CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH || attribute == CU_MEMPOOL_ATTR_USED_MEM_HIGH;
+}
+
+}  // namespace
+
+void check_device_location(CUmemLocation location) {
+  if (location.type == CU_MEM_LOCATION_TYPE_INVALID)
+    reject(CUDA_ERROR_INVALID_VALUE, "the location has no type");
+  if (location.type != CU_MEM_LOCATION_TYPE_DEVICE)
+    reject(CUDA_ERROR_NOT_SUPPORTED, "the location must be a device");
+  device_at(location.id);
+}
+
+void check_allocation_kind(CUmemAllocationType type, CUmemLocation location,
+                           CUmemAllocationHandleType handles) {
+  if (type == CU_MEM_ALLOCATION_TYPE_MANAGED)
+    reject(CUDA_ERROR_NOT_SUPPORTED, "the allocation type must be 'pinned'");
+  if (type != CU_MEM_ALLOCATION_TYPE_PINNED)
+    reject(CUDA_ERROR_INVALID_VALUE, "there is no allocation type {}", static_cast<int>(type));
+  check_device_location(location);
+  if (handles != CU_MEM_HANDLE_TYPE_NONE)
+    reject(CUDA_ERROR_NOT_SUPPORTED, "memory cannot be shared with other processes");
+}
+
+void check_access(const CUmemAccessDesc& right) {
+  check_device_location(right.location);
+  if (right.flags == CU_MEM_ACCESS_FLAGS_PROT_NONE || right.flags == CU_MEM_ACCESS_FLAGS_PROT_READ ||
+      right.flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE)
+    return;
+  reject(CUDA_ERROR_INVALID_VALUE, "there is no kind of access {}", static_cast<int>(right.flags));
+}
+
+void cuDeviceGetDefaultMemPool(CUmemoryPool* pool, CUdevice device) {
+  device_at(device);
+  required(pool) = pools().standard;
+}
+
+void cuDeviceGetMemPool(CUmemoryPool* pool, CUdevice device) {
+  device_at(device);
+  required(pool) = pools().current;
+}
+
+void cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool) {
+  device_at(device);
+  pools().table.at(pool);
+  pools().current = pool;
+}
+
+void cuMemPoolCreate(CUmemoryPool* pool, const CUmemPoolProps* properties) {
+  const CUmemPoolProps& given = required(properties, "the pointer to the properties");
+  check_allocation_kind(given.allocType, given.location, given.handleTypes);
+  required(pool);
+  auto created = std::make_shared<Pool>();
+  if (given.maxSize != 0) created->limit = given.maxSize;
+  *pool = pools().table.insert(std::move(created));
+}
+
+// Its allocations stay valid.
+void cuMemPoolDestroy(CUmemoryPool pool) {
+  if (pool == pools().standard) reject(CUDA_ERROR_INVALID_VALUE, "the default pool cannot be destroyed");
+  pools().table.take(pool);
+  pools().current.compare_exchange_strong(pool, pools().standard);
+}
+
+void cuMemPoolTrimTo(CUmemoryPool pool, size_t /*bytes*/) { pools().table.at(pool); }
+
+void cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
+  const std::shared_ptr<Pool> found = pools().table.at(pool);
+  if (is_reuse_policy(attribute)) {
+    required(static_cast<int*>(value)) = found->reuse_policies[attribute - 1];
+  } else {
+    required(static_cast<cuuint64_t*>(value)) = attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD
+                                                    ? found->release_threshold.load()
+                                                    : found->usage.read(is_peak(attribute));
+  }
+}
+
+void cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
+  const std::shared_ptr<Pool> found = pools().table.at(pool);
+  if (value == nullptr) reject_null("the pointer to the value");
+  if (is_reuse_policy(attribute)) {
+    found->reuse_policies[attribute - 1] = *static_cast<int*>(value) != 0 ? 1 : 0;
+  } else if (attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD) {
+    found->release_threshold = *static_cast<cuuint64_t*>(value);
+  } else if (is_peak(attribute)) {
+    found->usage.reset_peak(*static_cast<cuuint64_t*>(value));
+  } else {
+    reject(CUDA_ERROR_INVALID_VALUE, "pool attribute {} can only be read", static_cast<int>(attribute));
+  }
+}
+
+void cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc* rights, size_t count) {
+  pools().table.at(pool);
+  for (const CUmemAccessDesc& right : list_of(rights, count, "the list of rights")) {
+    check_access(right);
+    if (right.flags != CU_MEM_ACCESS_FLAGS_PROT_READWRITE)
+      reject(CUDA_ERROR_INVALID_VALUE, "a pool's own device cannot lose access to it");
+  }
+}
+
+void cuMemPoolGetAccess(CUmemAccess_flags* flags, CUmemoryPool pool, CUmemLocation* location) {
+  pools().table.at(pool);
+  check_device_location(required(location, "the pointer to the location"));
+  required(flags) = CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+}
+
+void cuMemAllocFromPoolAsync(CUdeviceptr* address, size_t bytes, CUmemoryPool pool, CUstream stream) {
+  const InContext<Stream> target = stream_at(stream);
+  const std::shared_ptr<Pool> found = pools().table.at(pool);
+  required(address) = 0;
+  if (bytes == 0) return;
+  if (is_capturing(*target.context, *target)) {
+    const auto memory = GraphMemory::create(bytes, target.context->handle);
+    submit_work(target, AllocateWork{memory});
+    *address = memory->address();
+    return;
+  }
+  // The stream may be about to free enough.
+  if (bytes >
+      std::min<uint64_t>(Platform::get().device().free_bytes(), found->limit - found->usage.read(false))) {
+    target.context->synchronize(*target);
+  }
+  *address = enter_allocation({0, bytes, MemoryKind::Device, 0, target.context->handle},
+                              std::make_shared<PoolMemory>(found, bytes));
+}
+
+void cuMemAllocAsync(CUdeviceptr* address, size_t bytes, CUstream stream) {
+  driver::cuMemAllocFromPoolAsync(address, bytes, pools().current, stream);
+}
+
+}  // namespace anywarp::driver
