@@ -43,6 +43,11 @@ __attribute__((constructor(101))) static void __anywarp_register_early() {
 }
 #endif
 
+#ifdef __ANYWARP_NO_HOST_CODE__
+/* Tells the plugin of `anywarp cc`, which removes it. */
+__device__ char __anywarp_no_host_code;
+#endif
+
 /* nvcc wraps these lambdas in types with limits, which libraries test for. Here they are ordinary. */
 #define __nv_is_extended_device_lambda_closure_type(...) false
 #define __nv_is_extended_host_device_lambda_closure_type(...) false

@@ -14,9 +14,7 @@ namespace anywarp::nvrtc {
 namespace {
 
 namespace fs = std::filesystem;
-using cc::Arguments;
-using cc::operator+=;
-using cc::operator+;
+using namespace cc;
 
 constexpr std::string_view kNamePrefix = "__anywarp_name_";
 
@@ -50,7 +48,7 @@ Arguments translate_options(const Arguments& options) {
     const std::string_view flag = own == std::end(kOwnOptions) ? option : own->second;
     if (!flag.empty()) flags.emplace_back(flag);
   }
-  const cc::Options parsed = cc::parse_options(Arguments{"--help"} + flags);
+  const Options parsed = parse_options(Arguments{"--help"} + flags);
   if (!parsed.inputs.empty())
     fail(ErrorKind::InvalidInput, "'{}' is not an option", parsed.inputs.front().path.string());
   return flags;

@@ -212,6 +212,12 @@ TEST_F(Driver, CompilesAnIndexedStructParameter) {
                        "_Z1f1Si"));
 }
 
+TEST_F(Driver, PtxHasStaticVariablesUnderTheirPlainNames) {
+  const std::string ptx = ptx_of("static __constant__ int limit; __global__ void k(int* p) { *p = limit; }");
+  EXPECT_TRUE(contains(ptx, "[limit]"));
+  EXPECT_FALSE(contains(ptx, "anywarp"));
+}
+
 TEST_F(Driver, SaysWhenItLowersTheArchitecture) {
   write("k.cu", "");
   EXPECT_EQ(cc({"-arch=sm_90", "-ptx", "k.cu", "-o", "-"}), 0);

@@ -185,6 +185,8 @@ std::string toolkit_settings() {
 
 Arguments device_compile_command(const Options& options) {
   Arguments command = cuda_command(options) + host_flags_for_device(options.host_flags);
+  if ((options.goal == Goal::Ptx || options.goal == Goal::Fatbin) && !options.relocatable_device_code)
+    command += {"-D__ANYWARP_NO_HOST_CODE__"};
   // The host pass reads the same text, and gives the warnings.
   command += {"--cuda-device-only", "-w", "-fno-crash-diagnostics"};
   command +=

@@ -3,6 +3,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "tools/cc/plugin/managed_variables.h"
 #include "tools/cc/relocatable.h"
@@ -46,9 +47,30 @@ void merge_renamed_variables(Module& module) {
   for (GlobalVariable* variable : stale) variable->eraseFromParent();
 }
 
+// With no host code to register them, programs look static variables up by their plain names.
+void expose_static_variables(Module& module) {
+  GlobalVariable* request = module.getNamedGlobal("__anywarp_no_host_code");
+  if (!request) return;
+  removeFromUsedLists(module, [&](Constant* used) { return used->stripPointerCasts() == request; });
+  request->removeDeadConstantUsers();
+  request->eraseFromParent();
+  constexpr unsigned kSharedSpace = 3;
+  for (GlobalVariable& variable : module.globals()) {
+    StringRef name = variable.getName();
+    size_t length = 0;
+    if (!name.consume_front("_ZL") || name.consumeInteger(10, length) || name.size() != length) continue;
+    if (variable.isDeclaration() || variable.getAddressSpace() == kSharedSpace) continue;
+    if (variable.isConstant() && !variable.getInitializer()->isNullValue()) continue;  // a table
+    variable.setName(name.str());
+    variable.setLinkage(GlobalValue::ExternalLinkage);
+    variable.setExternallyInitialized(true);
+  }
+}
+
 struct AdaptCuda : PassInfoMixin<AdaptCuda> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
     if (module.getTargetTriple().isNVPTX()) merge_renamed_variables(module);
+    expose_static_variables(module);
     implement_managed_variables(module);
     name_registration_by_id(module);
     return PreservedAnalyses::none();
