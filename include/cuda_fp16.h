@@ -1,13 +1,21 @@
-/* Half-precision arithmetic, comparisons, math, shuffles and atomics. */
+/* Half precision: __half and __half2. Any host compiler can use this header. */
 #ifndef __CUDA_FP16_H__
 #define __CUDA_FP16_H__
 #define __CUDA_FP16_TYPES_EXIST__
 
-#include "anywarp/half_types.h"
+#include "vector_types.h"
+
+typedef struct __align__(2) __half_raw {
+  unsigned short x;
+} __half_raw;
+
+typedef struct __align__(4) __half2_raw {
+  unsigned short x, y;
+} __half2_raw;
 
 #ifdef __cplusplus
 
-#include "anywarp/half_conversions.h"
+#include "anywarp/short_float_formats.h"
 
 #define CUDART_ZERO_FP16 __ushort_as_half(0x0000)
 #define CUDART_NEG_ZERO_FP16 __ushort_as_half(0x8000)
@@ -17,216 +25,36 @@
 #define CUDART_INF_FP16 __ushort_as_half(0x7c00)
 #define CUDART_NAN_FP16 __ushort_as_half(0x7fff)
 
-/* Arithmetic. The device has instructions for it; the host computes in double and rounds. */
-
-#ifdef __CUDA_ARCH__
-#define __ANYWARP_VALUE(h) __builtin_bit_cast(_Float16, h)
-#define __ANYWARP_FMA __builtin_elementwise_fma
-#else
-#define __ANYWARP_VALUE(h) static_cast<double>(__half2float(h))
-#define __ANYWARP_FMA fma
+#define __SHORT __half
+#define __PAIR __half2
+#define __RAW __half_raw
+#define __RAW2 __half2_raw
+#define __FORMAT __anywarp_f16
+#define __NAME(before, after) before##half##after
+#define __ANYWARP_TWICE __half2half2
+#define __ANYWARP_ONE 0x3c00
+#define __ANYWARP_PTX_TYPE "f16"
+#define __ANYWARP_ATOMIC_ARCH 700
+#define __ANYWARP_PAIR_ATOMIC_ARCH 600
+#ifdef __CUDA_NO_HALF_CONVERSIONS__
+#define __ANYWARP_NO_CONVERSIONS
 #endif
-#define __ANYWARP_ROUND(value) __ushort_as_half(__anywarp_nearest_half(value))
-#ifdef __clang__
-#define __ANYWARP_UNFUSED _Pragma("clang fp contract(off)")
-#else
-#define __ANYWARP_UNFUSED
+#ifdef __CUDA_NO_HALF_OPERATORS__
+#define __ANYWARP_NO_OPERATORS
 #endif
-
-/* Each defines a function of __half, and its counterpart for __half2. */
-#define __ANYWARP_UNARY(SPACE, name, name2, ...)        \
-  SPACE __half name(__half __a) { return __VA_ARGS__; } \
-  SPACE __half2 name2(__half2 __a) { return __half2(name(__a.x), name(__a.y)); }
-#define __ANYWARP_BINARY(name, name2, ...)                                   \
-  __ANYWARP_HOST_DEVICE __half name(__half __a, __half __b) { __VA_ARGS__; } \
-  __ANYWARP_HOST_DEVICE __half2 name2(__half2 __a, __half2 __b) {            \
-    return __half2(name(__a.x, __b.x), name(__a.y, __b.y));                  \
-  }
-#define __ANYWARP_TERNARY(name, name2, ...)                                                     \
-  __ANYWARP_HOST_DEVICE __half name(__half __a, __half __b, __half __c) { return __VA_ARGS__; } \
-  __ANYWARP_HOST_DEVICE __half2 name2(__half2 __a, __half2 __b, __half2 __c) {                  \
-    return __half2(name(__a.x, __b.x, __c.x), name(__a.y, __b.y, __c.y));                       \
-  }
-
-__ANYWARP_HOST_DEVICE bool __hisnan(__half __a) { return (__half_as_ushort(__a) & 0x7fff) > 0x7c00; }
-__ANYWARP_HOST_DEVICE int __hisinf(__half __a) {
-  return (__half_as_ushort(__a) == 0x7c00) - (__half_as_ushort(__a) == 0xfc00);
-}
-__ANYWARP_HOST_DEVICE __half2 __hisnan2(__half2 __a) {
-  return __floats2half2_rn(__hisnan(__a.x), __hisnan(__a.y));
-}
-
-__ANYWARP_HOST_DEVICE __half __anywarp_saturate_half(__half __a) {
-  return __half2float(__a) > 1 ? CUDART_ONE_FP16 : __half2float(__a) > 0 ? __a : CUDART_ZERO_FP16;
-}
-
-/* Orders -0 before +0. */
-__ANYWARP_HOST_DEVICE int __anywarp_half_rank(__half __a) {
-  return __half_as_short(__a) < 0 ? __half_as_short(__a) ^ 0x7fff : __half_as_short(__a);
-}
-
-#define __ANYWARP_ARITHMETIC(name, op)                                                                     \
-  __ANYWARP_BINARY(name, name##2, return __ANYWARP_ROUND(__ANYWARP_VALUE(__a) op __ANYWARP_VALUE(__b)))    \
-  __ANYWARP_BINARY(name##_rn, name##2_rn,                                                                  \
-                   __ANYWARP_UNFUSED return __ANYWARP_ROUND(__ANYWARP_VALUE(__a) op __ANYWARP_VALUE(__b))) \
-  __ANYWARP_BINARY(name##_sat, name##2_sat, return __anywarp_saturate_half(name##_rn(__a, __b)))
-#define __ANYWARP_EXTREME(name, op)                                                                \
-  __ANYWARP_BINARY(name##_nan, name##2_nan,                                                        \
-                   return __hisnan(__a) || __hisnan(__b)                         ? CUDART_NAN_FP16 \
-                          : __anywarp_half_rank(__a) op __anywarp_half_rank(__b) ? __a             \
-                                                                                 : __b)            \
-  __ANYWARP_BINARY(name, name##2, return name##_nan(__hisnan(__a) ? __b : __a, __hisnan(__b) ? __a : __b))
-__ANYWARP_ARITHMETIC(__hadd, +)
-__ANYWARP_ARITHMETIC(__hsub, -)
-__ANYWARP_ARITHMETIC(__hmul, *)
-__ANYWARP_EXTREME(__hmin, <)
-__ANYWARP_EXTREME(__hmax, >)
-__ANYWARP_BINARY(__hdiv, __h2div, return __float2half(__half2float(__a) / __half2float(__b)))
-__ANYWARP_UNARY(__ANYWARP_HOST_DEVICE, __hneg, __hneg2, __ANYWARP_ROUND(-__ANYWARP_VALUE(__a)))
-__ANYWARP_UNARY(__ANYWARP_HOST_DEVICE, __habs, __habs2, __ushort_as_half(__half_as_ushort(__a) & 0x7fff))
-__ANYWARP_TERNARY(__hfma, __hfma2,
-                  __ANYWARP_ROUND(__ANYWARP_FMA(__ANYWARP_VALUE(__a), __ANYWARP_VALUE(__b),
-                                                __ANYWARP_VALUE(__c))))
-__ANYWARP_TERNARY(__hfma_sat, __hfma2_sat, __anywarp_saturate_half(__hfma(__a, __b, __c)))
-__ANYWARP_TERNARY(__hfma_relu, __hfma2_relu, __hmax_nan(__hfma(__a, __b, __c), CUDART_ZERO_FP16))
-
-/* A complex multiply and add. */
-__ANYWARP_HOST_DEVICE __half2 __hcmadd(__half2 __a, __half2 __b, __half2 __c) {
-  return __half2(__hfma(__hneg(__a.y), __b.y, __hfma(__a.x, __b.x, __c.x)),
-                 __hfma(__a.y, __b.x, __hfma(__a.x, __b.y, __c.y)));
-}
-
-/* Comparisons. The names that end in u are also true for a NaN. */
-
-#define __ANYWARP_COMPARISON(name, condition)                                                     \
-  __ANYWARP_HOST_DEVICE bool __h##name(__half __a, __half __b) {                                  \
-    const float __x = __half2float(__a), __y = __half2float(__b);                                 \
-    return condition;                                                                             \
-  }                                                                                               \
-  __ANYWARP_HOST_DEVICE __half2 __h##name##2(__half2 __a, __half2 __b) {                          \
-    return __floats2half2_rn(__h##name(__a.x, __b.x), __h##name(__a.y, __b.y));                   \
-  }                                                                                               \
-  __ANYWARP_HOST_DEVICE bool __hb##name##2(__half2 __a, __half2 __b) {                            \
-    return __h##name(__a.x, __b.x) && __h##name(__a.y, __b.y);                                    \
-  }                                                                                               \
-  __ANYWARP_HOST_DEVICE unsigned __h##name##2_mask(__half2 __a, __half2 __b) {                    \
-    return (__h##name(__a.x, __b.x) ? 0xffffu : 0) | (__h##name(__a.y, __b.y) ? 0xffff0000u : 0); \
-  }
-#define __ANYWARP_COMPARISONS(name, opposite, condition) \
-  __ANYWARP_COMPARISON(name, condition)                  \
-  __ANYWARP_COMPARISON(opposite##u, !(condition))
-__ANYWARP_COMPARISONS(eq, ne, __x == __y)
-__ANYWARP_COMPARISONS(ne, eq, __x<__y || __x> __y)
-__ANYWARP_COMPARISONS(lt, ge, __x < __y)
-__ANYWARP_COMPARISONS(le, gt, __x <= __y)
-__ANYWARP_COMPARISONS(gt, le, __x > __y)
-__ANYWARP_COMPARISONS(ge, lt, __x >= __y)
-
-/* Operators */
-
-#define __ANYWARP_OPERATOR(T, op, function)                                                      \
-  __ANYWARP_HOST_DEVICE T operator op(const T& __a, const T& __b) { return function(__a, __b); } \
-  __ANYWARP_HOST_DEVICE T& operator op## = (T & __a, const T& __b) { return __a = function(__a, __b); }
-#define __ANYWARP_RELATION(T, op, function) \
-  __ANYWARP_HOST_DEVICE bool operator op(const T& __a, const T& __b) { return function(__a, __b); }
-#define __ANYWARP_STEP(T, op, one)                                            \
-  __ANYWARP_HOST_DEVICE T& operator op##op(T& __a) { return __a op## = one; } \
-  __ANYWARP_HOST_DEVICE T operator op##op(T& __a, int) {                      \
-    const T __old = __a;                                                      \
-    __a op## = one;                                                           \
-    return __old;                                                             \
-  }
-#define __ANYWARP_OPERATORS(T, n, divide, compare, one)           \
-  __ANYWARP_OPERATOR(T, +, __hadd##n)                             \
-  __ANYWARP_OPERATOR(T, -, __hsub##n)                             \
-  __ANYWARP_OPERATOR(T, *, __hmul##n)                             \
-  __ANYWARP_OPERATOR(T, /, divide)                                \
-  __ANYWARP_RELATION(T, ==, compare##eq##n)                       \
-  __ANYWARP_RELATION(T, !=, compare##neu##n)                      \
-  __ANYWARP_RELATION(T, <, compare##lt##n)                        \
-  __ANYWARP_RELATION(T, <=, compare##le##n)                       \
-  __ANYWARP_RELATION(T, >, compare##gt##n)                        \
-  __ANYWARP_RELATION(T, >=, compare##ge##n)                       \
-  __ANYWARP_STEP(T, +, one)                                       \
-  __ANYWARP_STEP(T, -, one)                                       \
-  __ANYWARP_HOST_DEVICE T operator+(const T& __a) { return __a; } \
-  __ANYWARP_HOST_DEVICE T operator-(const T& __a) { return __hneg##n(__a); }
-#ifndef __CUDA_NO_HALF_OPERATORS__
-__ANYWARP_OPERATORS(__half, , __hdiv, __h, CUDART_ONE_FP16)
+#ifdef __CUDA_NO_HALF2_OPERATORS__
+#define __ANYWARP_NO_PAIR_OPERATORS
 #endif
-#ifndef __CUDA_NO_HALF2_OPERATORS__
-__ANYWARP_OPERATORS(__half2, 2, __h2div, __hb, __half2half2(CUDART_ONE_FP16))
+#include "anywarp/short_float.h"
+
+#ifndef CUDA_NO_HALF
+typedef __half half;
+typedef __half2 half2;
 #endif
-
-#ifdef __CUDA__
-
-#define __ANYWARP_HALF_MATH(name, function) \
-  __ANYWARP_UNARY(__ANYWARP_DEVICE, h##name, h2##name, __float2half(function(__half2float(__a))))
-__ANYWARP_HALF_MATH(ceil, ceilf)
-__ANYWARP_HALF_MATH(floor, floorf)
-__ANYWARP_HALF_MATH(trunc, truncf)
-__ANYWARP_HALF_MATH(rint, rintf)
-__ANYWARP_HALF_MATH(rcp, __frcp_rn)
-__ANYWARP_HALF_MATH(sqrt, sqrtf)
-__ANYWARP_HALF_MATH(rsqrt, rsqrtf)
-__ANYWARP_HALF_MATH(exp, expf)
-__ANYWARP_HALF_MATH(exp2, exp2f)
-__ANYWARP_HALF_MATH(exp10, exp10f)
-__ANYWARP_HALF_MATH(log, logf)
-__ANYWARP_HALF_MATH(log2, log2f)
-__ANYWARP_HALF_MATH(log10, log10f)
-__ANYWARP_HALF_MATH(sin, sinf)
-__ANYWARP_HALF_MATH(cos, cosf)
-__ANYWARP_HALF_MATH(tanh, tanhf)
-__ANYWARP_HALF_MATH(tanh_approx, __tanhf)
-
-#define __ANYWARP_HALF_SHUFFLE(name, Lane)                                                           \
-  __ANYWARP_DEVICE __half2 name(unsigned __mask, __half2 __value, Lane __lane, int __width = 32) {   \
-    return __builtin_bit_cast(__half2,                                                               \
-                              name(__mask, __builtin_bit_cast(unsigned, __value), __lane, __width)); \
-  }                                                                                                  \
-  __ANYWARP_DEVICE __half name(unsigned __mask, __half __value, Lane __lane, int __width = 32) {     \
-    return name(__mask, __half2half2(__value), __lane, __width).x;                                   \
-  }
-__ANYWARP_HALF_SHUFFLE(__shfl_sync, int)
-__ANYWARP_HALF_SHUFFLE(__shfl_up_sync, unsigned)
-__ANYWARP_HALF_SHUFFLE(__shfl_down_sync, unsigned)
-__ANYWARP_HALF_SHUFFLE(__shfl_xor_sync, int)
-
-#define __ANYWARP_HALF_ATOMIC(T, Bits, type, reg)                                                  \
-  __ANYWARP_DEVICE T atomicAdd(T* __p, T __value) {                                                \
-    Bits __bits = __builtin_bit_cast(Bits, __value);                                               \
-    asm volatile("atom.add.noftz." type " %0, [%1], %0;" : "+" reg(__bits) : "l"(__p) : "memory"); \
-    return __builtin_bit_cast(T, __bits);                                                          \
-  }
-/* Source for older architectures defines its own. */
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
-__ANYWARP_HALF_ATOMIC(__half, unsigned short, "f16", "h")
-#endif
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 600
-__ANYWARP_HALF_ATOMIC(__half2, unsigned, "f16x2", "r")
-#endif
-
-#endif
-
-#undef __ANYWARP_HALF_ATOMIC
-#undef __ANYWARP_HALF_SHUFFLE
-#undef __ANYWARP_HALF_MATH
-#undef __ANYWARP_OPERATORS
-#undef __ANYWARP_STEP
-#undef __ANYWARP_RELATION
-#undef __ANYWARP_OPERATOR
-#undef __ANYWARP_COMPARISONS
-#undef __ANYWARP_COMPARISON
-#undef __ANYWARP_EXTREME
-#undef __ANYWARP_ARITHMETIC
-#undef __ANYWARP_TERNARY
-#undef __ANYWARP_BINARY
-#undef __ANYWARP_UNARY
-#undef __ANYWARP_UNFUSED
-#undef __ANYWARP_ROUND
-#undef __ANYWARP_FMA
-#undef __ANYWARP_VALUE
+typedef __half __nv_half;
+typedef __half2 __nv_half2;
+typedef __half nv_half;
+typedef __half2 nv_half2;
 
 #endif
 #endif

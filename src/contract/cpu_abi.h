@@ -14,6 +14,7 @@ namespace anywarp::cpu_abi {
 inline constexpr const char* kEntrySymbol = "anywarp_kernel";
 inline constexpr uint32_t kWarpLanes = 32;
 inline constexpr uint32_t kMaxBlockThreads = 1024;
+inline constexpr uint32_t kNamedBarriers = 16;
 // The alignment of `parameters`, `constants`, `shared` and `scratch`.
 inline constexpr size_t kBaseAlignment = 1024;
 // Vector code may read, and write back unchanged, this many bytes on either side of a block's shared memory.
@@ -38,10 +39,17 @@ struct Services {
   void (*trap)(BlockContext*);
   // Vector code calls this now and then while it polls memory. It does not return once the launch has failed.
   void (*poll)(BlockContext*);
+  // malloc and free. The second does not return if the address is not the first's.
+  uint64_t (*heap_allocate)(BlockContext*, uint64_t bytes);
+  void (*heap_free)(BlockContext*, uint32_t thread, uint64_t address);
 
   // For thread mode. Exited threads, and lanes past the end of the block, count as having arrived.
   // Waits for the block, and returns how many of its threads gave a predicate other than 0.
   uint32_t (*barrier)(ThreadContext*, uint32_t predicate);
+  // Waits for the warp, which then counts as 32 of the barrier's `threads`; 0 stands for the whole block.
+  // With `waits`, it goes on like the one above. A kernel uses only one of the two.
+  uint32_t (*named_barrier)(ThreadContext*, uint32_t waits, uint32_t barrier, uint32_t threads,
+                            uint32_t predicate);
   // Waits until every lane in `members` has called it with the same `members`, from anywhere in the code.
   // The result is valid until the thread's next service call.
   const WarpValues* (*exchange)(ThreadContext*, uint32_t members, uint32_t value);
@@ -69,6 +77,7 @@ struct BlockContext {
   uint32_t worker_index;
   uint32_t worker_count;
   uint64_t grid_workspace;  // 0 unless the launch is cooperative
+  uint64_t grid_id;
 };
 
 struct ThreadContext {

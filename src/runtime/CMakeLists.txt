@@ -7,6 +7,7 @@ endforeach()
 add_library(anywarp_devices STATIC
   device/backends.cpp
   device/compute_capability.cpp
+  device/kernel_heap.cpp
   device/kernel_output.cpp
   device/cpu/cpu_device.cpp
   device/cpu/cpu_kernel.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/device/kernel_heap.h"
 #include "runtime/device/kernel_output.h"
 #include "runtime/device/limits.h"
 #include "runtime/graph/capture.h"
@@ -34,6 +35,7 @@ Context::Context(CUcontext handle, Device& device, const AllocationMap& allocati
       flags(flags),
       device_(device),
       allocations_(allocations),
+      heap_(std::make_shared<KernelHeap>(device, limits_[CU_LIMIT_MALLOC_HEAP_SIZE])),
       legacy_(std::make_shared<Stream>(device.create_queue(faults_), 0)) {}
 
 size_t Context::limit(CUlimit which) const {
@@ -48,6 +50,7 @@ void Context::set_limit(CUlimit which, size_t value) {
   if (which == CU_LIMIT_STACK_SIZE && value > limits::kLocalBytes) {
     reject(CUDA_ERROR_INVALID_VALUE, "a thread's stack cannot exceed {} bytes", limits::kLocalBytes);
   }
+  if (which == CU_LIMIT_MALLOC_HEAP_SIZE) heap_->resize(value);
   limits_[which] = value;
 }
 
@@ -66,6 +69,7 @@ void Context::destroy_stream(Stream& stream) {
 }
 
 SyncPoint Context::submit(Stream& stream, Command command) {
+  if (auto* launch = std::get_if<Launch>(&command.action)) launch->heap = heap_;
   if (capture_command(*this, stream, command)) return {stream.queue_, 0};
   std::unique_lock lock(mutex_);
   order_with_legacy_stream(stream);

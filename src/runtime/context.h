@@ -86,6 +86,7 @@ class Context {
   std::atomic<bool> fault_reported_ = false;
   std::array<std::atomic<size_t>, CU_LIMIT_PERSISTING_L2_CACHE_SIZE + 1> limits_ = {1024, 1 << 20, 8 << 20, 2,
                                                                                     2048, 64,      0};
+  const std::shared_ptr<KernelHeap> heap_;
   const std::shared_ptr<Stream> legacy_;
   std::mutex mutex_;
   std::vector<std::shared_ptr<Stream>> streams_;  // all but the legacy one

@@ -39,12 +39,23 @@ __device__ __noinline__ int descend(volatile int* above, int depth) {
 
 __global__ void recurse(int* out, int depth) { *out = descend(out, depth); }
 
+__global__ void free_twice(void* volatile* slot) {
+  *slot = malloc(8);
+  free(*slot);
+  free(*slot);
+}
+
 static int* fresh_memory(size_t bytes = 256) {
   int* pointer = nullptr;
   CHECK_CUDA(cudaDeviceReset());
   CHECK_CUDA(cudaMalloc(&pointer, bytes));
   CHECK_CUDA(cudaMemset(pointer, 0, bytes));
   return pointer;
+}
+
+TEST_CASE(a_second_free_is_reported) {
+  auto* slot = reinterpret_cast<void**>(fresh_memory());
+  EXPECT_FAULT((free_twice<<<1, 1>>>(slot)), cudaErrorLaunchFailure, "free_twice", "freed");
 }
 
 TEST_CASE(unmapped_memory_is_named) {

@@ -81,6 +81,14 @@ std::string instruction_for(const ptx::Form& form, const Modifiers& modifiers) {
   return text + ";\n";
 }
 
+// Their handlers check that the operands suit the modifiers. The conformance tests run each of them.
+bool has_dependent_operands(const ptx::Form& form) {
+  return form.notation.find("#size:u32, ") != std::string_view::npos ||
+         llvm::any_of(form.operands, [](const Pattern& pattern) {
+           return pattern.shape == Pattern::Shape::Fragment || (pattern.is_video && pattern.is_destination);
+         });
+}
+
 class Lowering : public testing::Test {
  protected:
   std::unique_ptr<llvm::Module> lower(const std::string& text) {
@@ -106,7 +114,7 @@ class Lowering : public testing::Test {
 TEST_F(Lowering, EveryFormLowersLinksAndVerifies) {
   const std::string callee = ".func (.reg .b32 y) callee(.reg .b32 x) { exit; }";
   for (const ptx::Form& form : ptx::all_forms()) {
-    if (form.kind == ptx::FormKind::Unsupported) continue;
+    if (form.kind == ptx::FormKind::Unsupported || has_dependent_operands(form)) continue;
     std::string body = "targets: .branchtargets top, top; top:\n";
     for (const Modifiers& modifiers : variations_of(form)) {
       // These are refused on purpose: see the tests below.
@@ -128,17 +136,17 @@ TEST_F(Lowering, EveryFormLowersLinksAndVerifies) {
 TEST_F(Lowering, UnsupportedCodeFailsOnlyTheKernelThatReachesIt) {
   const std::string others =
       ".func bad() { wmma.load.a.sync {x, y}, [z]; } .entry other() { call bad; } "
-      ".extern .func malloc(.param .b64 n); ";
+      ".extern .func elsewhere(.param .b64 n); ";
   EXPECT_NO_THROW(lower(kernel_with("ret;", others)));
   const std::pair<std::string, std::string> cases[] = {
       {"call bad;", "line 2, column 15: in 'wmma.load.a.sync'"},
       {"tex.2d.v4.f32.f32 {f, f, f, f}, [a, {f, f}], f;", "line 3, column 1: in 'tex.2d.v4.f32.f32'"},
       {"tex.2d.v4.f32.f32 {f, f, f, f}, [a, a, {f, f}];", "use objects"},
-      {"bar.sync 1, 64;", "in 'bar.sync'"},
+      {"barrier.cluster.wait;", "in 'barrier.cluster.wait'"},
       {"cvt.rn.satfinite.e4m3x2.f32 %r16_0, f, f;", "e4m3x2"},
       {"ld.relaxed.gpu.b128 %r128_0, [a];", "128-bit"},
       {"mov.u32 r, %clusterid.x;", "%clusterid"},
-      {"call malloc, (a);", "'malloc'"}};
+      {"call elsewhere, (a);", "'elsewhere'"}};
   for (const auto& [body, reason] : cases) {
     const std::optional<Error> error = error_of([&] { lower(kernel_with(body, others)); });
     ASSERT_TRUE(error) << body;
@@ -149,7 +157,12 @@ TEST_F(Lowering, UnsupportedCodeFailsOnlyTheKernelThatReachesIt) {
 
 TEST_F(Lowering, InvalidUsesAreInputErrors) {
   const std::string others = ".extern .global .u32 missing; .extern .func vprintf(.param .b32 x); ";
-  for (const char* body : {"st.param.u32 [arg], r;", "ld.global.u32 r, [missing];", "call vprintf, (r);"}) {
+  for (const char* body :
+       {"st.param.u32 [arg], r;", "ld.global.u32 r, [missing];", "call vprintf, (r);", "bar.sync 1, 33;",
+        "bar.arrive 16, 32;", "cp.async.ca.shared.global [a], [a], 12;", "vadd.u32.u32.u32 r, r.h2, r;",
+        "vadd.u32.u32.u32.add r, r, r;", "vadd4.u32.u32.u32 r, r.b10, r, r;",
+        "vmad.u32.u32.u32 r, -r, r, -r;", "add.u32 r, r.b0, r;", "add.u32 r, -r, r;", "alloca.u64 a, a, 3;",
+        "ldmatrix.sync.aligned.m8n8.x4.b16 {r, r}, [a];"}) {
     const std::optional<Error> error = error_of([&] { lower(kernel_with(body, others)); });
     ASSERT_TRUE(error) << body;
     EXPECT_EQ(error->kind(), ErrorKind::InvalidInput) << error->what();

@@ -16,6 +16,8 @@ struct SystemCall {
 constexpr auto kSystemCalls = std::to_array<SystemCall>({
     {"vprintf", Intrinsic::Print},
     {"__assertfail", Intrinsic::AssertFail},
+    {"malloc", Intrinsic::HeapAllocate},
+    {"free", Intrinsic::HeapFree},
 });
 
 // Enough for any type that a register can hold.

@@ -195,6 +195,35 @@ void Emitter::leave_if(Value* condition, llvm::BasicBlock* target) {
   SetInsertPoint(rest);
 }
 
+void Emitter::when(Value* condition, llvm::function_ref<void()> body) {
+  llvm::BasicBlock* rest = insert_block();
+  leave_if(CreateNot(condition), rest);
+  body();
+  CreateBr(rest);
+  SetInsertPoint(rest);
+}
+
+void Emitter::repeat(Value* count, llvm::MutableArrayRef<Value*> values,
+                     llvm::function_ref<void(Value*)> step) {
+  llvm::BasicBlock* before = GetInsertBlock();
+  llvm::BasicBlock* loop = insert_block();
+  CreateBr(loop);
+  SetInsertPoint(loop);
+  const auto carry = [&](Value* initial) {
+    llvm::PHINode* phi = CreatePHI(initial->getType(), 2);
+    phi->addIncoming(initial, before);
+    return phi;
+  };
+  llvm::PHINode* index = carry(getInt32(0));
+  const auto phis = llvm::to_vector(llvm::map_range(values, carry));
+  llvm::copy(phis, values.begin());
+  step(index);
+  Value* next = CreateAdd(index, getInt32(1));
+  index->addIncoming(next, GetInsertBlock());
+  for (const auto& [phi, value] : llvm::zip(phis, values)) phi->addIncoming(value, GetInsertBlock());
+  leave_if(CreateICmpULT(next, count), loop);
+}
+
 llvm::BasicBlock* Emitter::block_at(size_t instruction) {
   if (blocks_[instruction] == nullptr) blocks_[instruction] = new_block();
   return blocks_[instruction];

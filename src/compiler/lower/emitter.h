@@ -64,6 +64,11 @@ class Emitter : public llvm::IRBuilder<> {
   llvm::BasicBlock* insert_block();
   // Goes on in a new block if `condition` is false.
   void leave_if(Value* condition, llvm::BasicBlock* target);
+  // Emits `body` under a condition, and goes on after it.
+  void when(Value* condition, llvm::function_ref<void()> body);
+  // A loop that runs step(index) for each index below `count`, which is at least 1. Each step updates
+  // `values` for the next.
+  void repeat(Value* count, llvm::MutableArrayRef<Value*> values, llvm::function_ref<void(Value*)> step);
   // The block that starts at an instruction. One past the last instruction, it returns from the function.
   llvm::BasicBlock* block_at(size_t instruction);
   llvm::BasicBlock* existing_block_at(size_t instruction) const { return blocks_[instruction]; }
@@ -100,6 +105,10 @@ class Emitter : public llvm::IRBuilder<> {
 
 Value* read_special_register(Emitter& e, const Operand& operand);
 Value* lane_id(Emitter& e);
+// A pointer in `space`, or in the space of the variable that the address names.
+Value* pointer_in(Emitter& e, ir::AddressSpace space, const Operand& address, uint64_t displacement = 0);
+// The offset of an address that is in shared memory, whether or not the instruction says so.
+Value* shared_offset(Emitter& e, const Operand& address);
 
 // One function per handler in instructions.def.
 #define ANYWARP_SET(name, choices)

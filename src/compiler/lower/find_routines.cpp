@@ -89,6 +89,7 @@ class RoutineFinder {
   void visit(Routine& routine) {
     for (const ptx::Instruction& instruction : routine.body.instructions) {
       if (instruction.form->opcode == "exit") exiting_.push_back(&routine);
+      program_.counts_threads |= instruction.form->notation.find(", threads") != std::string_view::npos;
       if (instruction.form->opcode != "call") continue;
       std::vector<const Routine*>& callees = program_.callees[&instruction];
       for (const ptx::Function* target : targets_of(instruction)) {

@@ -112,6 +112,9 @@ void lower_function(Program& program, Routine& routine, llvm::DIBuilder& debug_i
   e.SetCurrentDebugLocation(locator.locate(routine.source.position));
   receive_parameters(e);
   const std::vector<ptx::Instruction>& instructions = routine.body.instructions;
+  const bool grows_stack =
+      llvm::any_of(instructions, [](const auto& one) { return one.form->opcode == "alloca"; });
+  Value* stack_mark = grows_stack ? e.call(ir::Intrinsic::StackSave) : nullptr;
   for (const size_t target : routine.body.labels) e.block_at(target);
   for (size_t i = 0; i < instructions.size(); ++i) {
     if (e.existing_block_at(i) != nullptr || e.GetInsertBlock()->getTerminator() != nullptr) {
@@ -121,6 +124,7 @@ void lower_function(Program& program, Routine& routine, llvm::DIBuilder& debug_i
     lower_instruction(e, instructions[i]);
   }
   continue_in(e, e.return_block());
+  if (grows_stack) e.call(ir::Intrinsic::StackRestore, stack_mark);
   emit_return(e);
   llvm::EliminateUnreachableBlocks(*routine.function);
   e.promote_registers();

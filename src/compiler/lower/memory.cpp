@@ -20,14 +20,7 @@ ir::AddressSpace space_of(const Value* pointer) {
 }
 
 Value* pointer_for(Emitter& e, const Operand& address, uint64_t displacement = 0) {
-  const Operand& base = address.elements[0];
-  const uint64_t offset = address.value + displacement;
-  if (base.kind != Operand::Kind::Variable) return e.to_pointer(e.read(base), accessed_space(e), offset);
-  Value* variable = e.pointer_to(*base.variable);
-  if (offset == 0) return variable;
-  // An alloca whose address never becomes an integer can be turned into registers.
-  if (space_of(variable) == ir::Local) return e.CreatePtrAdd(variable, e.getInt32(offset));
-  return e.to_pointer(e.to_integer(variable), space_of(variable), offset);
+  return pointer_in(e, accessed_space(e), address, displacement);
 }
 
 uint64_t element_bytes(const Emitter& e) { return bits_of(e.type()) / 8; }
@@ -129,6 +122,25 @@ void write_elements(Emitter& e, llvm::ArrayRef<Value*> values) {
 
 }  // namespace
 
+Value* pointer_in(Emitter& e, ir::AddressSpace space, const Operand& address, uint64_t displacement) {
+  const Operand& base = address.elements[0];
+  const uint64_t offset = address.value + displacement;
+  if (base.kind != Operand::Kind::Variable) return e.to_pointer(e.read(base), space, offset);
+  Value* variable = e.pointer_to(*base.variable);
+  if (offset == 0) return variable;
+  // An alloca whose address never becomes an integer can be turned into registers.
+  if (space_of(variable) == ir::Local) return e.CreatePtrAdd(variable, e.getInt32(offset));
+  return e.to_pointer(e.to_integer(variable), space_of(variable), offset);
+}
+
+Value* shared_offset(Emitter& e, const Operand& address) {
+  Value* pointer = pointer_for(e, address);
+  if (space_of(pointer) != ir::Generic && space_of(pointer) != ir::Shared) {
+    e.reject(ErrorKind::InvalidInput, "the address is not in shared memory");
+  }
+  return e.to_integer(e.CreateAddrSpaceCast(pointer, e.getPtrTy(ir::Shared)));
+}
+
 void lower_mov(Emitter& e) {
   llvm::SmallVector<Value*, 4> values;
   for (const auto& [destination, source] : llvm::zip(e.elements(0), e.elements(1))) {
@@ -199,6 +211,25 @@ void lower_red(Emitter& e) { update_atomically(e, 0); }
 
 void lower_compare_and_swap(Emitter& e) {
   e.write(0, compare_and_swap(e, writable_pointer(e, e.operand(1)), e.read(2), e.read(3)));
+}
+
+void lower_alloca(Emitter& e) {
+  constexpr uint64_t kLeastAlignment = 16;
+  constexpr uint64_t kMaxAlignment = 1 << 23;
+  const uint64_t alignment = e.operand(2).is_present() ? e.operand(2).value : kLeastAlignment;
+  if (!llvm::isPowerOf2_64(alignment) || alignment > kMaxAlignment) {
+    e.reject(ErrorKind::InvalidInput, "the alignment must be a power of two, up to 2^23");
+  }
+  Value* wanted = e.CreateZExt(e.read(1), e.getInt64Ty());
+  Value* bytes = e.CreateBinaryIntrinsic(llvm::Intrinsic::umin, wanted, e.getInt64(UINT32_MAX));
+  e.write(0, e.call(ir::Intrinsic::StackAllocate, {e.CreateTrunc(bytes, e.getInt32Ty()),
+                                                   e.getInt32(std::max(alignment, kLeastAlignment))}));
+}
+
+void lower_stacksave(Emitter& e) { e.write(0, e.call(ir::Intrinsic::StackSave)); }
+
+void lower_stackrestore(Emitter& e) {
+  e.call(ir::Intrinsic::StackRestore, e.CreateTrunc(e.read(0), e.getInt32Ty()));
 }
 
 void lower_fence(Emitter& e) {

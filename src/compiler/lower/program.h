@@ -34,6 +34,8 @@ struct Program {
   std::unordered_map<const ptx::Variable*, llvm::GlobalVariable*> globals;
   // All dynamic shared arrays start at the same address, so they are one global.
   llvm::GlobalVariable* dynamic_shared = nullptr;
+  // Whether some barrier has a thread count. Only then does it matter which barrier an instruction names.
+  bool counts_threads = false;
 };
 
 }  // namespace anywarp::lower

@@ -73,6 +73,9 @@ Value* read_special_register(Emitter& e, const Operand& operand) {
     case ClockHigh:
     case TimerHigh: return time_word(e, 32);
     case DynamicSharedBytes: return e.call(Intrinsic::DynamicSharedBytes);
+    case TotalSharedBytes: return e.call(Intrinsic::SharedBytes);
+    case GridId: return e.call(Intrinsic::GridId);
+    case PerformanceCounter: return e.getInt32(0);
     case Environment: return environment_word(e, operand.index);
     case ReservedSharedOffset: return reserved_shared_region(e, operand.index);
     default: e.reject(ErrorKind::Unsupported, fmt::format("{} is not supported", name_of(operand.special)));

@@ -1,4 +1,4 @@
-// Barriers and warp collectives.
+// Warp collectives.
 
 #include "compiler/lower/emitter.h"
 
@@ -9,8 +9,6 @@ using ir::Intrinsic;
 namespace llvm_op = llvm::Intrinsic;
 
 constexpr uint32_t kLanes = 32;
-
-Value* is_aligned(Emitter& e) { return e.getInt1(e.opcode() == "bar" || e.has(Modifier::Aligned)); }
 
 Value* read_members(Emitter& e, size_t operand) {
   return operand < e.instruction().operands.size() ? e.read(operand) : e.call(Intrinsic::ActiveMask);
@@ -30,20 +28,9 @@ Value* bit_of(Emitter& e, Value* value, Value* index) {
 
 // A loop that applies step(index, value) to `initial` for each index below `count`.
 Value* fold(Emitter& e, uint32_t count, Value* initial, llvm::function_ref<Value*(Value*, Value*)> step) {
-  llvm::BasicBlock* before = e.GetInsertBlock();
-  llvm::BasicBlock* loop = e.insert_block();
-  e.CreateBr(loop);
-  e.SetInsertPoint(loop);
-  llvm::PHINode* index = e.CreatePHI(e.getInt32Ty(), 2);
-  llvm::PHINode* value = e.CreatePHI(initial->getType(), 2);
-  Value* next_value = step(index, value);
-  Value* next_index = e.CreateAdd(index, e.getInt32(1));
-  index->addIncoming(e.getInt32(0), before);
-  index->addIncoming(next_index, loop);
-  value->addIncoming(initial, before);
-  value->addIncoming(next_value, loop);
-  e.leave_if(e.CreateICmpULT(next_index, e.getInt32(count)), loop);
-  return next_value;
+  Value* value = initial;
+  e.repeat(e.getInt32(count), value, [&](Value* index) { value = step(index, value); });
+  return value;
 }
 
 struct Reduction {
@@ -78,17 +65,6 @@ Value* shuffle_source(Emitter& e, Value* lane, Value* b, Value* segment_mask) {
 }
 
 }  // namespace
-
-// The whole block takes part in each of these barriers, so which one it is does not matter.
-void lower_barrier(Emitter& e) { e.call(Intrinsic::Barrier, is_aligned(e)); }
-
-void lower_barrier_reduce(Emitter& e) {
-  const bool is_and = e.has(Modifier::And);
-  Value* count =
-      e.call(Intrinsic::BarrierCount, {is_aligned(e), is_and ? e.CreateNot(e.read(2)) : e.read(2)});
-  if (is_and) return e.write(0, e.CreateIsNull(count));
-  e.write(0, e.has(Modifier::Or) ? e.CreateIsNotNull(count) : count);
-}
 
 void lower_warp_sync(Emitter& e) { e.call(Intrinsic::WarpSync, e.read(0)); }
 void lower_activemask(Emitter& e) { e.write(0, e.call(Intrinsic::ActiveMask)); }

@@ -32,6 +32,7 @@ bool has_shape(const Form& form, std::span<const Operand> operands) {
     const bool wants_list = pattern.shape == Shape::Packed || pattern.shape == Shape::Labels;
     const Operand& operand = operands[next++];
     const bool is_list = operand.kind == Kind::List && operand.elements.size() != 1;
+    if (pattern.shape == Shape::Fragment) continue;
     if (!pattern.is_data && pattern.shape != Shape::Labels && wants_list != is_list) return false;
   }
   return next == operands.size();
@@ -53,6 +54,7 @@ class Binder {
     switch (pattern.shape) {
       case Shape::Address: return bind_address(operand);
       case Shape::Packed: return bind_packed(operand, pattern);
+      case Shape::Fragment: return bind_fragment(operand, pattern);
       case Shape::Label: return;
       case Shape::Image: return bind_image(operand);
       case Shape::Tuple: return bind_tuple(operand);
@@ -68,7 +70,8 @@ class Binder {
     }
     if (pattern.is_data && instruction_.vector_size > 1) return bind_vector(operand, pattern);
     if (operand.kind == Kind::List && operand.elements.size() == 1) operand = Operand(operand.elements[0]);
-    bind_value(operand, type_for(pattern), pattern);
+    const bool is_predicate = pattern.may_be_predicate && operand.type == Type::Pred;
+    bind_value(operand, is_predicate ? Type::Pred : type_for(pattern), pattern);
   }
 
   void bind_call(std::vector<Operand>& operands) const {
@@ -102,6 +105,11 @@ class Binder {
   void bind_value(Operand& operand, Type type, const OperandPattern& pattern) const {
     if (operand.negated && (type != Type::Pred || pattern.is_destination)) {
       reject(operand, "only a predicate source can be negated");
+    }
+    if (!operand.selector.empty() && !pattern.is_video)
+      reject(operand, "this operand cannot have a selector");
+    if (operand.has_minus && (instruction_.form->opcode != "vmad" || pattern.is_destination)) {
+      reject(operand, "this operand cannot have a minus sign");
     }
     if (pattern.is_destination && operand.kind != Kind::Register && operand.kind != Kind::Sink) {
       reject(operand, "the destination must be a register");
@@ -155,6 +163,18 @@ class Binder {
     for (Operand& element : list.elements) bind_value(element, *type, pattern);
   }
 
+  void bind_fragment(Operand& list, const OperandPattern& pattern) const {
+    if (list.kind != Kind::List) {
+      list.elements = {list};
+      list.kind = Kind::List;
+    }
+    const bool is_double = instruction_.types.at(0) == Type::F64;
+    for (Operand& element : list.elements) {
+      const bool is_real = element.kind == Kind::Immediate && !Constant{element.literal_kind, 0}.is_integer();
+      bind_value(element, is_double ? Type::F64 : is_real ? Type::F32 : Type::B32, pattern);
+    }
+  }
+
   void bind_address(Operand& address) const {
     if (address.kind == Kind::Variable) {
       address.elements = {address};
@@ -170,7 +190,8 @@ class Binder {
     if (base.kind != Kind::Immediate) address.value += std::exchange(base.value, 0);
     if (base.kind != Kind::Variable) return;
     const Space space = base.variable->space;
-    if (instruction_.space != Space::Generic && instruction_.space != space) {
+    const bool names_two_spaces = instruction_.form->opcode == "cp";
+    if (instruction_.space != Space::Generic && instruction_.space != space && !names_two_spaces) {
       reject(base, fmt::format("'{}' is in .{}", base.variable->name, name_of(space)));
     }
   }

@@ -49,11 +49,13 @@ struct Operand {
   Constant::Kind literal_kind = {};  // how an Immediate was written
   bool negated = false;
   bool follows_bar = false;
+  bool has_minus = false;
   uint32_t index = 0;
   Position position;
   uint64_t value = 0;
   const Variable* variable = nullptr;
   const Function* function = nullptr;
+  std::string_view selector;  // of a video instruction: "b3210" or "h1"
   std::vector<Operand> elements;
 
   bool is_present() const { return kind != Kind::Absent; }
@@ -73,6 +75,13 @@ struct SourceLocation {
 // The operands of a call: a List of results, a Function or a Register, and a List of arguments.
 enum CallOperand { kCallResults, kCallTarget, kCallArguments };
 
+// From a modifier such as .m16n8k8.
+struct MatrixShape {
+  uint16_t m = 0;
+  uint16_t n = 0;
+  uint16_t k = 0;
+};
+
 struct Instruction {
   const Form* form = nullptr;
   std::string_view spelling;  // the opcode and modifiers as written
@@ -83,6 +92,8 @@ struct Instruction {
   std::vector<Type> types;
   Space space = Space::Generic;
   unsigned vector_size = 1;
+  MatrixShape shape;
+  std::vector<Modifier> layouts;  // Row and Col, in the order written
   std::vector<Operand> operands;  // one per pattern of the form; none if the form is unsupported
 
   bool has(Modifier modifier) const { return modifiers[static_cast<size_t>(modifier)]; }

@@ -91,17 +91,20 @@ OperandPattern read_pattern(std::string_view& text) {
   accept(text, " ");
   if (accept(text, "#")) pattern.shape = Constant;
   if (accept(text, "{")) pattern.shape = Packed;
+  if (accept(text, "<")) pattern.shape = Fragment;
   if (accept(text, "[")) pattern.shape = Address;
-  const std::string_view name = take_until(text, ":+?|,]}");
+  const std::string_view name = take_until(text, ":+?|,~>]}");
   if (name == "label") pattern.shape = Label;
   if (name == "labels") pattern.shape = Labels;
   if (name == "call") pattern.shape = Call;
   if (name == "image") pattern.shape = Image;
   if (name == "tuple") pattern.shape = Tuple;
   pattern.is_destination = name == "d" || name == "p" || name == "q";
-  if (accept(text, ":")) read_type_rule(take_until(text, "+?|,"), pattern);
+  if (accept(text, ":")) read_type_rule(take_until(text, "+?|,~!"), pattern);
   const std::string_view marks = take_until(text, "|,");
   pattern.is_data = marks.find('+') != std::string_view::npos;
+  pattern.is_video = marks.starts_with('~');
+  pattern.may_be_predicate = marks.starts_with('!');
   pattern.optional |= marks.ends_with('?');
   return pattern;
 }

@@ -18,7 +18,7 @@ struct ModifierSlot {
 };
 
 struct OperandPattern {
-  enum class Shape { Value, Constant, Packed, Address, Label, Labels, Call, Image, Tuple };
+  enum class Shape { Value, Constant, Packed, Fragment, Address, Label, Labels, Call, Image, Tuple };
   enum class TypeRule { First, Second, Wide, Fixed };
 
   Shape shape = Shape::Value;
@@ -26,6 +26,8 @@ struct OperandPattern {
   Type fixed_type = Type::Pred;
   bool is_destination = false;
   bool is_data = false;
+  bool is_video = false;
+  bool may_be_predicate = false;
   bool optional = false;
   bool follows_bar = false;
 };

@@ -56,7 +56,17 @@ void Lexer::fail_expected(std::string_view description) const {
   invalid(position(), "expected {}, found '{:.80}'", description, token_.text);
 }
 
-void Lexer::skip_braces() {
+// As a modifier, the word follows an opcode. The cursor is never at the text's start here.
+bool Lexer::at_static_declaration() const {
+  const std::string_view rest = text_.substr(cursor_);
+  if (is_word(text_[cursor_ - 1]) || !(rest.starts_with(".global") || rest.starts_with(".const")))
+    return false;
+  return std::string_view("\r\n;{}:/").find(text_[text_.find_last_not_of(" \t", cursor_ - 1)]) !=
+         std::string_view::npos;
+}
+
+std::vector<Lexer> Lexer::skip_braces() {
+  std::vector<Lexer> declarations;
   if (!at("{")) fail_expected("'{'");
   for (size_t depth = 1; depth > 0;) {
     switch (char_at(cursor_)) {
@@ -64,6 +74,9 @@ void Lexer::skip_braces() {
       case '{': ++depth; break;
       case '}': --depth; break;
       case '"': scan_string(); continue;
+      case '.':
+        if (at_static_declaration()) declarations.emplace_back(*this).advance();
+        break;
       case '/':
         if (skip_comment()) continue;
         break;
@@ -72,6 +85,7 @@ void Lexer::skip_braces() {
     step();
   }
   advance();
+  return declarations;
 }
 
 void Lexer::skip_statement() {

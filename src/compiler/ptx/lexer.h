@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/error.h"
 
@@ -53,13 +54,15 @@ class Lexer {
   [[noreturn]] void fail_expected(std::string_view description) const;
 
   // Passes a '{' and everything up to its '}', much faster than token by token.
-  void skip_braces();
+  // Returns a bookmark at each .global or .const declaration on the way.
+  std::vector<Lexer> skip_braces();
   // Passes the next ';'.
   void skip_statement();
 
  private:
   char char_at(size_t offset) const { return offset < text_.size() ? text_[offset] : '\0'; }
   Position here() const { return {line_, static_cast<uint32_t>(cursor_ - line_start_ + 1)}; }
+  bool at_static_declaration() const;
   void step();
   bool skip_comment();
   void skip_space();

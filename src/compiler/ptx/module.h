@@ -65,7 +65,11 @@ struct Module {
   std::unordered_map<std::string_view, Variable*> variables_by_name;
   std::unordered_map<std::string_view, Function*> functions_by_name;
   std::map<uint32_t, std::string> source_files;  // from .file
+  std::deque<std::string> static_names;
 };
+
+// The module's name for a .global or .const variable that a function declares.
+std::string static_name_of(const Variable& variable);
 
 Module parse_module(std::string_view text);
 

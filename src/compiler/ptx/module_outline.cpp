@@ -30,7 +30,8 @@ class Outliner {
     if (lexer_.accept(".address_size")) return lexer_.expect("64");
     if (lexer_.accept(".section")) {
       lexer_.take();
-      return lexer_.skip_braces();
+      lexer_.skip_braces();
+      return;
     }
     if (lexer_.at(".file") || lexer_.at(".alias") || lexer_.at(".pragma")) return read_unnamed();
     read_symbol();

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 
 #include "compiler/ptx/bind_operands.h"
 #include "compiler/ptx/body.h"
@@ -9,10 +10,23 @@
 namespace anywarp::ptx {
 namespace {
 
+std::optional<MatrixShape> shape_named(std::string_view word) {
+  MatrixShape shape;
+  for (const auto& [letter, extent] : {std::pair('m', &shape.m), {'n', &shape.n}, {'k', &shape.k}}) {
+    if (!word.starts_with(letter)) return std::nullopt;
+    const char* digits = std::to_address(word.begin() + 1);
+    word = {std::from_chars(digits, std::to_address(word.end()), *extent).ptr, std::to_address(word.end())};
+  }
+  return shape;
+}
+
 void record_modifier(std::string_view word, Instruction& instruction) {
   if (const std::optional<Type> type = type_named(word)) return instruction.types.push_back(*type);
   instruction.space = space_named(word).value_or(instruction.space);
   instruction.vector_size = vector_size_named(word).value_or(instruction.vector_size);
+  instruction.shape = shape_named(word).value_or(instruction.shape);
+  if (word == "row" || word == "col")
+    instruction.layouts.push_back(word == "row" ? Modifier::Row : Modifier::Col);
   const auto* known = std::ranges::find(kModifierSpellings, word);
   if (known != kModifierSpellings.end()) instruction.modifiers.set(known - kModifierSpellings.begin());
 }
@@ -60,8 +74,8 @@ class BodyParser {
     if (!at_variable_declaration(lexer_)) lexer_.fail_expected("a declaration or an instruction");
     for (Variable& variable : parse_variables(lexer_, module_)) {
       if (variable.space == Space::Global || variable.space == Space::Constant) {
-        unsupported(variable.position, "a .{} variable inside a function is not supported",
-                    name_of(variable.space));
+        declare_static(variable);
+        continue;
       }
       variable.is_extern = is_extern;
       if (variable.space == Space::Register) {
@@ -70,6 +84,15 @@ class BodyParser {
         scopes_.declare(*body_.variables.emplace_back(std::make_unique<Variable>(std::move(variable))));
       }
     }
+  }
+
+  void declare_static(const Variable& variable) {
+    Operand address;
+    address.kind = Operand::Kind::Variable;
+    address.variable = module_.find_variable(static_name_of(variable));
+    if (address.variable == nullptr)
+      unsupported(variable.position, "this declaration must start a line, with its state space");
+    scopes_.declare({TokenKind::Name, variable.name, variable.position}, std::move(address));
   }
 
   SourceLocation parse_file_line_column() {

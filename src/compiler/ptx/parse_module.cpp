@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "compiler/ptx/constants.h"
 #include "compiler/ptx/limits.h"
@@ -152,7 +153,8 @@ class ModuleParser {
     if (lexer_.accept(";")) return;
     if (lexer_.accept(".section")) {
       lexer_.take();
-      return lexer_.skip_braces();
+      lexer_.skip_braces();
+      return;
     }
     const bool is_extern = lexer_.accept(".extern");
     accept_any(lexer_, {".visible", ".weak", ".common"});
@@ -202,8 +204,24 @@ class ModuleParser {
       parse_function_directive(function);
     }
     function.body = lexer_;
-    lexer_.skip_braces();
+    add_static_variables(lexer_.skip_braces());
     return function;
+  }
+
+  // The loader must know them without parsing bodies.
+  void add_static_variables(std::vector<Lexer> declarations) {
+    std::unordered_map<std::string_view, std::string_view> new_names;
+    for (Lexer& declaration : declarations) {
+      for (Variable& variable : parse_variables(declaration, module_)) {
+        const std::string& name = module_.static_names.emplace_back(static_name_of(variable));
+        new_names[std::exchange(variable.name, name)] = name;
+        for (Relocation& relocation : variable.relocations) {
+          if (const auto own = new_names.find(relocation.symbol); own != new_names.end())
+            relocation.symbol = own->second;
+        }
+        add(std::move(variable));
+      }
+    }
   }
 
   void add(Function function) {
@@ -270,6 +288,10 @@ const Variable* Module::find_variable(std::string_view name) const {
 const Function* Module::find_function(std::string_view name) const {
   const auto found = functions_by_name.find(name);
   return found != functions_by_name.end() ? found->second : nullptr;
+}
+
+std::string static_name_of(const Variable& variable) {
+  return fmt::format("{}.{}.{}", variable.name, variable.position.line, variable.position.column);
 }
 
 Module parse_module(std::string_view text) { return ModuleParser(text).parse(); }

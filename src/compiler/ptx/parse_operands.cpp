@@ -54,13 +54,23 @@ Operand select_component(const Token& selector, const Operand& vector) {
   return vector.elements[index % kComponents];
 }
 
+bool is_video_selector(std::string_view word) {
+  return word.size() > 2 && (word[1] == 'b' || word[1] == 'h') &&
+         word.find_first_not_of("01234567", 2) == std::string_view::npos;
+}
+
 Operand parse_name(Lexer& lexer, Scopes& scopes) {
   const Token name = lexer.expect(TokenKind::Name, "a name");
   if (name.text == "_") return make(Kind::Sink, name.position);
   std::optional<Operand> operand = scopes.find(name.text);
   if (!operand) operand = find_special_register(name);
   if (!operand) invalid(name.position, "'{:.200}' is not declared", name.text);
-  if (lexer.at(TokenKind::Dotted)) operand = select_component(lexer.take(), *operand);
+  if (lexer.at(TokenKind::Dotted) && !is_video_selector(lexer.peek().text)) {
+    operand = select_component(lexer.take(), *operand);
+  }
+  if (lexer.at(TokenKind::Dotted) && is_video_selector(lexer.peek().text)) {
+    operand->selector = lexer.take().text.substr(1);
+  }
   operand->position = name.position;
   for (Operand& element : operand->elements) element.position = name.position;
   return *std::move(operand);
@@ -87,16 +97,20 @@ uint64_t parse_subscript(Lexer& lexer, const Variable& array) {
   return index.bits * array.vector_size * (bits_of(array.type) / 8);
 }
 
+bool accept_before_name(Lexer& lexer, std::string_view sign) {
+  if (!lexer.at(sign)) return false;
+  Lexer ahead = lexer;
+  ahead.take();
+  return at_name(ahead) && lexer.accept(sign);
+}
+
 Operand parse_scalar(Lexer& lexer, Scopes& scopes) {
-  bool negated = false;
-  if (lexer.at("!")) {
-    Lexer ahead = lexer;
-    ahead.take();
-    negated = at_name(ahead) && lexer.accept("!");
-  }
+  const bool negated = accept_before_name(lexer, "!");
+  const bool has_minus = accept_before_name(lexer, "-");
   if (!at_name(lexer)) return parse_immediate(lexer);
   Operand operand = parse_name(lexer, scopes);
   operand.negated = negated;
+  operand.has_minus = has_minus;
   if (operand.kind == Kind::Variable) operand.value = parse_subscript(lexer, *operand.variable);
   if (operand.kind == Kind::Variable || operand.kind == Kind::Register) operand.value += parse_offset(lexer);
   return operand;

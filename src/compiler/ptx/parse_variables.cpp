@@ -211,7 +211,10 @@ void parse_initializer(Lexer& lexer, const Module& module, std::span<const uint6
   if (variable.space != Space::Global && variable.space != Space::Constant) {
     invalid(variable.position, "a .{} variable cannot have an initialiser", name_of(variable.space));
   }
-  if (class_of(variable.type) == TypeClass::Opaque) return lexer.skip_braces();
+  if (class_of(variable.type) == TypeClass::Opaque) {
+    lexer.skip_braces();
+    return;
+  }
   InitializerParser parser(lexer, module, variable);
   variable.size = std::max(variable.size, parser.parse(extents, 0));
   parser.finish();

@@ -16,16 +16,16 @@ using enum TypeClass;
 
 // In the order of Type.
 constexpr auto kTypes = std::to_array<TypeRow>({
-    {"pred", Predicate, 1},    {"b8", Bits, 8},          {"b16", Bits, 16},
-    {"b32", Bits, 32},         {"b64", Bits, 64},        {"b128", Bits, 128},
-    {"u2", Unsigned, 2},       {"u4", Unsigned, 4},      {"u8", Unsigned, 8},
-    {"u16", Unsigned, 16},     {"u32", Unsigned, 32},    {"u64", Unsigned, 64},
-    {"s2", Signed, 2},         {"s4", Signed, 4},        {"s8", Signed, 8},
-    {"s16", Signed, 16},       {"s32", Signed, 32},      {"s64", Signed, 64},
-    {"f32", Float, 32},        {"f64", Float, 64},       {"f16", ShortFloat, 16},
-    {"f16x2", ShortFloat, 32}, {"bf16", ShortFloat, 16}, {"bf16x2", ShortFloat, 32},
-    {"tf32", ShortFloat, 32},  {"texref", Opaque, 64},   {"samplerref", Opaque, 64},
-    {"surfref", Opaque, 64},
+    {"pred", Predicate, 1},     {"b1", Bits, 1},           {"b8", Bits, 8},
+    {"b16", Bits, 16},          {"b32", Bits, 32},         {"b64", Bits, 64},
+    {"b128", Bits, 128},        {"u2", Unsigned, 2},       {"u4", Unsigned, 4},
+    {"u8", Unsigned, 8},        {"u16", Unsigned, 16},     {"u32", Unsigned, 32},
+    {"u64", Unsigned, 64},      {"s2", Signed, 2},         {"s4", Signed, 4},
+    {"s8", Signed, 8},          {"s16", Signed, 16},       {"s32", Signed, 32},
+    {"s64", Signed, 64},        {"f32", Float, 32},        {"f64", Float, 64},
+    {"f16", ShortFloat, 16},    {"f16x2", ShortFloat, 32}, {"bf16", ShortFloat, 16},
+    {"bf16x2", ShortFloat, 32}, {"tf32", ShortFloat, 32},  {"texref", Opaque, 64},
+    {"samplerref", Opaque, 64}, {"surfref", Opaque, 64},
 });
 static_assert(kTypes.size() == static_cast<size_t>(Type::SurfRef) + 1);
 

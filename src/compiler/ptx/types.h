@@ -9,7 +9,7 @@ namespace anywarp::ptx {
 // clang-format off
 enum class Type : uint8_t {
   Pred,
-  B8, B16, B32, B64, B128,
+  B1, B8, B16, B32, B64, B128,
   U2, U4, U8, U16, U32, U64,
   S2, S4, S8, S16, S32, S64,
   F32, F64,

@@ -53,6 +53,7 @@ class LoadedKernel {
   virtual ~LoadedKernel() = default;
 };
 
+class KernelHeap;
 class Queue;
 
 // The moment when a queue has finished the command with this ticket, and all before it.
@@ -70,6 +71,7 @@ struct Launch {
   std::vector<std::byte> parameters;
   bool cooperative = false;  // all its blocks must run at once; there are no more than processors
   int priority = 0;          // lower is more urgent
+  std::shared_ptr<KernelHeap> heap = nullptr;  // Context::submit sets it
 };
 
 // `height` rows of `width` bytes, whose starts are `pitch` bytes apart.

@@ -18,7 +18,7 @@ llvm::Value* read_space_base(llvm::IRBuilderBase& builder, llvm::Value* context,
 llvm::CallInst* call_service(llvm::IRBuilderBase& builder, llvm::Value* context, size_t offset,
                              llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands);
 
-// Performs Print, AssertFail, Trap or Nanoseconds for the thread with the linear index `thread`.
+// Performs an intrinsic that is a service in both modes, for the thread with the linear index `thread`.
 llvm::CallInst* call_service_for(llvm::IRBuilderBase& builder, llvm::Value* context, ir::Intrinsic intrinsic,
                                  llvm::Value* thread, llvm::ArrayRef<llvm::Value*> operands);
 

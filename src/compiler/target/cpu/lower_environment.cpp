@@ -125,6 +125,9 @@ class EnvironmentLowering {
       case ir::Intrinsic::GridSize: return field(offsetof(BlockContext, grid_size) + constant(0) * 4);
       case ir::Intrinsic::LinearThreadId: return environment_.linear_id;
       case ir::Intrinsic::DynamicSharedBytes: return field(offsetof(BlockContext, dynamic_shared_bytes));
+      case ir::Intrinsic::SharedBytes: return size_of(ir::Shared);
+      case ir::Intrinsic::GridId:
+        return read_field(builder_, environment_.context, offsetof(BlockContext, grid_id), 64);
       case ir::Intrinsic::ProcessorId: return field(offsetof(BlockContext, worker_index));
       case ir::Intrinsic::ProcessorCount: return field(offsetof(BlockContext, worker_count));
       case ir::Intrinsic::GridWorkspace:

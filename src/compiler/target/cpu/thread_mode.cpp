@@ -126,6 +126,15 @@ class ThreadLowering {
     switch (intrinsic) {
       case ir::Intrinsic::Barrier: return barrier(builder_.getFalse());
       case ir::Intrinsic::BarrierCount: return barrier(operands[1]);
+      case ir::Intrinsic::NamedBarrier:
+        return service(offsetof(Services, named_barrier), builder_.getInt32Ty(),
+                       {thread_, builder_.CreateZExt(operands[0], builder_.getInt32Ty()), operands[1],
+                        operands[2], builder_.CreateZExt(operands[3], builder_.getInt32Ty())});
+      case ir::Intrinsic::StackAllocate: return grow_stack(operands[0], operands[1]);
+      case ir::Intrinsic::StackSave:
+        return local_address(builder_.CreateIntrinsic(llvm::Intrinsic::stacksave, builder_.getPtrTy(), {}));
+      case ir::Intrinsic::StackRestore:
+        return builder_.CreateStackRestore(host_pointer(builder_, base_of(ir::Local), operands[0], 0));
       case ir::Intrinsic::WarpSync: return exchange(operands[0], builder_.getFalse(), builder_.getInt32(0));
       case ir::Intrinsic::Ballot:
         return exchange(operands[0], operands[1], builder_.getInt32(offsetof(WarpValues, nonzero)));
@@ -143,13 +152,26 @@ class ThreadLowering {
     }
   }
 
+  Value* local_address(Value* pointer) {
+    Value* offset = builder_.CreateSub(builder_.CreatePtrToInt(pointer, builder_.getInt64Ty()),
+                                       read_stack_base(builder_, thread_));
+    return builder_.CreateTrunc(offset, builder_.getInt32Ty());
+  }
+
+  Value* grow_stack(Value* bytes, Value* alignment) {
+    // A large request must not step over the stack's guard.
+    function_.addFnAttr("probe-stack", "inline-asm");
+    llvm::AllocaInst* storage =
+        builder_.CreateAlloca(builder_.getInt8Ty(), 0, builder_.CreateZExt(bytes, builder_.getInt64Ty()));
+    storage->setAlignment(llvm::cast<llvm::ConstantInt>(alignment)->getAlignValue());
+    return local_address(storage);
+  }
+
   void lower_local_variable(llvm::AllocaInst& variable) {
     llvm::AllocaInst* storage =
         builder_.CreateAlloca(variable.getAllocatedType(), 0, variable.getArraySize());
     storage->setAlignment(variable.getAlign());
-    Value* offset = builder_.CreateSub(builder_.CreatePtrToInt(storage, builder_.getInt64Ty()),
-                                       read_stack_base(builder_, thread_));
-    replace(variable, builder_.CreateIntToPtr(offset, variable.getType()));
+    replace(variable, builder_.CreateIntToPtr(local_address(storage), variable.getType()));
   }
 
   Value* base_of(unsigned space) {

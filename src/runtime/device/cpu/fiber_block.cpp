@@ -16,6 +16,8 @@ using boost::context::detail::make_fcontext;
 
 // A lane may spin until one that waits at active_mask has gone on.
 constexpr uint32_t kYieldsBeforeGivingWay = 4096;
+// Once that has happened, the block is known to spin.
+constexpr uint32_t kYieldsBeforeGivingWayAgain = 64;
 
 // Each guard page splits a mapping, and a process may have only about 65,000 of those.
 std::atomic<int> guards_left = 20'000;
@@ -45,9 +47,11 @@ void FiberBlock::prepare(uint32_t threads, size_t stack_bytes) {
 bool FiberBlock::run(cpu_abi::ThreadEntry entry, cpu_abi::BlockContext& block) {
   entry_ = entry;
   block_ = &block;
+  patience_ = kYieldsBeforeGivingWay;
   alive_ = static_cast<uint32_t>(threads_.size());
   used_stacks_ = ready_begin_ = ready_end_ = barrier_arrivals_ = barrier_votes_ = 0;
   std::ranges::fill(warps_, Warp{});
+  if (std::exchange(uses_named_barriers_, false)) named_barriers_ = {};
   for (uint32_t thread = 0; thread < alive_; ++thread) {
     threads_[thread].fiber = nullptr;
     warps_[thread / kLanes].alive |= 1U << thread % kLanes;
@@ -103,7 +107,12 @@ void FiberBlock::exit_thread() {
   for_each_lane(warps_[warp].at_exchange, [&](uint32_t lane) {
     release_exchange_if_complete(warp, threads_[warp * kLanes + lane].key);
   });
-  release_barrier_if_complete();
+  if (uses_named_barriers_) {
+    arrive_if_gathered(warp);
+    for (NamedBarrier& barrier : named_barriers_) release_named_if_complete(barrier);
+  } else {
+    release_barrier_if_complete();
+  }
   release_site_if_stalled(warp);
 }
 
@@ -115,6 +124,23 @@ uint32_t FiberBlock::barrier(uint32_t predicate) {
   release_site_if_stalled(running_ / kLanes);
   suspend();
   return barrier_result_;
+}
+
+uint32_t FiberBlock::named_barrier(bool waits, uint32_t barrier, uint32_t threads, uint32_t predicate) {
+  uses_named_barriers_ = true;
+  Thread& thread = threads_[running_];
+  Warp& warp = warps_[running_ / kLanes];
+  const uint32_t lane = 1U << running_ % kLanes;
+  thread.key = barrier;
+  thread.value = predicate;
+  warp.at_barrier |= lane;
+  warp.gathering |= lane;
+  warp.leaving |= waits ? 0 : lane;
+  named_barriers_[barrier].threads = threads;
+  arrive_if_gathered(running_ / kLanes);
+  release_site_if_stalled(running_ / kLanes);
+  suspend();
+  return thread.value;
 }
 
 const cpu_abi::WarpValues* FiberBlock::exchange(uint32_t members, uint32_t value) {
@@ -139,7 +165,10 @@ uint32_t FiberBlock::active_mask(uint32_t site) {
 
 void FiberBlock::yield() {
   Warp& warp = warps_[running_ / kLanes];
-  if (warp.at_site != 0 && ++warp.yields >= kYieldsBeforeGivingWay) release_lowest_site(running_ / kLanes);
+  if (warp.at_site != 0 && ++warp.yields >= patience_) {
+    patience_ = kYieldsBeforeGivingWayAgain;
+    release_lowest_site(running_ / kLanes);
+  }
   if (ready_begin_ == ready_end_) return;
   make_ready(running_);
   suspend();
@@ -163,6 +192,40 @@ void FiberBlock::release_barrier_if_complete() {
   for (uint32_t warp = 0; warp < warps_.size(); ++warp) {
     make_lanes_ready(warp, std::exchange(warps_[warp].at_barrier, 0));
   }
+}
+
+void FiberBlock::arrive_if_gathered(uint32_t warp) {
+  Warp& lanes = warps_[warp];
+  if (lanes.gathering == 0 || lanes.gathering != lanes.alive) return;
+  const uint32_t number = threads_[warp * kLanes + std::countr_zero(lanes.gathering)].key;
+  if (lanes_with_key(warp, lanes.gathering, number) != lanes.gathering) return;
+  NamedBarrier& barrier = named_barriers_[number];
+  for_each_lane(std::exchange(lanes.gathering, 0),
+                [&](uint32_t lane) { barrier.votes += threads_[warp * kLanes + lane].value; });
+  barrier.arrivals += kLanes;
+  barrier.arrived |= 1U << warp;
+  lanes.at_barrier &= ~lanes.leaving;
+  make_lanes_ready(warp, std::exchange(lanes.leaving, 0));
+  if (lanes.at_barrier != 0) barrier.waiting |= 1U << warp;
+  release_named_if_complete(barrier);
+}
+
+// Warps that have exited count only at a barrier for the whole block.
+void FiberBlock::release_named_if_complete(NamedBarrier& barrier) {
+  if (barrier.arrivals == 0) return;
+  if (barrier.threads == 0 || barrier.threads == warps_.size() * kLanes) {
+    for (uint32_t warp = 0; warp < warps_.size(); ++warp) {
+      if (warps_[warp].alive != 0 && (barrier.arrived >> warp & 1) == 0) return;
+    }
+  } else if (barrier.arrivals < barrier.threads) {
+    return;
+  }
+  for_each_lane(barrier.waiting, [&](uint32_t warp) {
+    const uint32_t lanes = std::exchange(warps_[warp].at_barrier, 0);
+    for_each_lane(lanes, [&](uint32_t lane) { threads_[warp * kLanes + lane].value = barrier.votes; });
+    make_lanes_ready(warp, lanes);
+  });
+  barrier = {.threads = barrier.threads};
 }
 
 void FiberBlock::release_exchange_if_complete(uint32_t warp, uint32_t members) {
@@ -201,9 +264,20 @@ void FiberBlock::release_lowest_site(uint32_t warp) {
   make_lanes_ready(warp, group);
 }
 
-// A barrier alone always completes, so some lane is stuck in an exchange.
+std::string FiberBlock::describe_named_barriers() const {
+  const auto split = std::ranges::find_if(warps_, [](const Warp& warp) { return warp.gathering != 0; });
+  if (split != warps_.end())
+    return fmt::format("the lanes of warp {} wait at different barriers", split - warps_.begin());
+  const auto* stuck =
+      std::ranges::find_if(named_barriers_, [](const NamedBarrier& one) { return one.waiting != 0; });
+  return fmt::format("barrier {} waits for {} threads, and only {} have come",
+                     stuck - named_barriers_.begin(), stuck->threads != 0 ? stuck->threads : threads_.size(),
+                     stuck->arrivals);
+}
+
 std::string FiberBlock::describe_deadlock() const {
   const auto stuck = std::ranges::find_if(warps_, [](const Warp& warp) { return warp.at_exchange != 0; });
+  if (stuck == warps_.end()) return describe_named_barriers();
   const auto warp = static_cast<uint32_t>(stuck - warps_.begin());
   const uint32_t members = threads_[warp * kLanes + std::countr_zero(stuck->at_exchange)].key;
   const uint32_t waiting = lanes_with_key(warp, stuck->at_exchange, members);

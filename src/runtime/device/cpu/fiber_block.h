@@ -28,6 +28,7 @@ class FiberBlock {
 
   // The services of cpu_abi::Services, for the running thread.
   uint32_t barrier(uint32_t predicate);
+  uint32_t named_barrier(bool waits, uint32_t barrier, uint32_t threads, uint32_t predicate);
   const cpu_abi::WarpValues* exchange(uint32_t members, uint32_t value);
   uint32_t active_mask(uint32_t site);
   void yield();
@@ -39,8 +40,8 @@ class FiberBlock {
 
   struct Thread {
     Fiber fiber = nullptr;  // null before it starts
-    uint32_t key = 0;       // the members of its exchange, or the site of its active_mask
-    uint32_t value = 0;     // what it gives to the exchange, or gets from active_mask
+    uint32_t key = 0;       // the members of its exchange, the site of its active_mask, or its barrier
+    uint32_t value = 0;     // what it gives to the exchange, or gets from the other two
     const cpu_abi::WarpValues* exchanged = nullptr;
   };
 
@@ -50,7 +51,18 @@ class FiberBlock {
     uint32_t at_barrier = 0;
     uint32_t at_exchange = 0;
     uint32_t at_site = 0;
-    uint32_t yields = 0;  // since a lane came to a site
+    uint32_t yields = 0;     // since a lane came to a site
+    uint32_t gathering = 0;  // those at a named barrier, until the rest of the warp has come too
+    uint32_t leaving = 0;    // those of them that will not wait for other warps
+  };
+
+  struct NamedBarrier {
+    uint32_t threads = 0;
+    uint32_t arrivals = 0;
+    uint32_t votes = 0;
+    // Sets of warps.
+    uint32_t arrived = 0;
+    uint32_t waiting = 0;
   };
 
   [[noreturn]] static void fiber_main(boost::context::detail::transfer_t from);
@@ -63,6 +75,9 @@ class FiberBlock {
   void make_lanes_ready(uint32_t warp, uint32_t lanes);
   uint32_t lanes_with_key(uint32_t warp, uint32_t lanes, uint32_t key) const;
   void release_barrier_if_complete();
+  void arrive_if_gathered(uint32_t warp);
+  void release_named_if_complete(NamedBarrier& barrier);
+  std::string describe_named_barriers() const;
   void release_exchange_if_complete(uint32_t warp, uint32_t members);
   void release_site_if_stalled(uint32_t warp);
   void release_lowest_site(uint32_t warp);
@@ -79,6 +94,7 @@ class FiberBlock {
   Fiber scheduler_ = nullptr;
   uint32_t running_ = 0;
   uint32_t alive_ = 0;
+  uint32_t patience_ = 0;  // the yields of a warp after which its lanes at a site go on
   std::vector<Thread> threads_;
   std::vector<Warp> warps_;
   // By the highest lane that took part. It resumes last, so the others are done with the values by then.
@@ -91,6 +107,9 @@ class FiberBlock {
   uint32_t barrier_arrivals_ = 0;
   uint32_t barrier_votes_ = 0;
   uint32_t barrier_result_ = 0;
+
+  bool uses_named_barriers_ = false;
+  std::array<NamedBarrier, cpu_abi::kNamedBarriers> named_barriers_ = {};
 };
 
 }  // namespace anywarp::runtime::cpu

@@ -10,6 +10,7 @@
 #include "runtime/device/cpu/fault_guard.h"
 #include "runtime/device/cpu/subnormal_mode.h"
 #include "runtime/device/cpu/workspace.h"
+#include "runtime/device/kernel_heap.h"
 #include "runtime/device/kernel_output.h"
 
 namespace anywarp::runtime::cpu {
@@ -20,6 +21,8 @@ using cpu_abi::ThreadContext;
 
 // Room on each fiber for spilled registers, and for the C library under printf.
 constexpr size_t kFiberSpareBytes = 192 << 10;
+
+std::atomic<uint64_t> last_grid_id = 0;
 
 uint64_t volume(const Extent& extent) { return uint64_t{extent[0]} * extent[1] * extent[2]; }
 
@@ -58,6 +61,7 @@ class KernelJob::Runner : BlockContext {
     worker_index = seat.index;
     worker_count = seat.count;
     if (launch_.cooperative) grid_workspace = reinterpret_cast<uintptr_t>(job.grid_workspace_.data());
+    grid_id = job.grid_id_;
     if (in_thread_mode()) {
       workspace_.fibers().prepare(volume(launch_.block), size_t{kernel_.metadata().local_bytes} +
                                                              launch_.stack_bytes + kFiberSpareBytes);
@@ -181,7 +185,22 @@ constinit const cpu_abi::Services KernelJob::Runner::kServices = {
           abandon_guarded();
         },
     .poll = [](BlockContext* block) { of(block).poll(); },
+    .heap_allocate = [](BlockContext* block,
+                        uint64_t bytes) { return of(block).launch_.heap->allocate(bytes); },
+    .heap_free =
+        [](BlockContext* block, uint32_t thread, uint64_t address) {
+          if (of(block).launch_.heap->release(address)) return;
+          of(block).raise(
+              CUDA_ERROR_LAUNCH_FAILED,
+              fmt::format("it freed {:#x}, which is not a live result of a kernel's malloc", address),
+              thread);
+          abandon_guarded();
+        },
     .barrier = [](ThreadContext* thread, uint32_t predicate) { return fibers_of(thread).barrier(predicate); },
+    .named_barrier =
+        [](ThreadContext* thread, uint32_t waits, uint32_t barrier, uint32_t threads, uint32_t predicate) {
+          return fibers_of(thread).named_barrier(waits != 0, barrier, threads, predicate);
+        },
     .exchange = [](ThreadContext* thread, uint32_t members,
                    uint32_t value) { return fibers_of(thread).exchange(members, value); },
     .active_mask = [](ThreadContext* thread, uint32_t site) { return fibers_of(thread).active_mask(site); },
@@ -193,7 +212,7 @@ constinit const cpu_abi::Services KernelJob::Runner::kServices = {
 };
 
 KernelJob::KernelJob(const Launch& launch, FaultSignal& faults)
-    : Job(volume(launch.grid), launch.priority), launch_(launch), faults_(faults) {}
+    : Job(volume(launch.grid), launch.priority), launch_(launch), faults_(faults), grid_id_(++last_grid_id) {}
 
 void KernelJob::work(const Seat& seat) {
   try {

@@ -17,6 +17,7 @@ class KernelJob final : public Job {
 
   const Launch& launch_;
   FaultSignal& faults_;
+  const uint64_t grid_id_;
   // Its size, and the word at which the blocks of a cooperative launch meet.
   alignas(64) std::array<uint32_t, 2> grid_workspace_ = {8, 0};
 };

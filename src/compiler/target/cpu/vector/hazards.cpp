@@ -219,6 +219,20 @@ class HazardSearch {
   llvm::DenseMap<const llvm::BasicBlock*, const Instruction*> first_barriers_;
 };
 
+std::optional<std::string> find_need_for_fibers(const ControlFlow& flow) {
+  for (const llvm::BasicBlock* block : flow.order()) {
+    for (const Instruction& instruction : *block) {
+      const std::optional<ir::Intrinsic> intrinsic = ir::called_intrinsic(instruction);
+      if (intrinsic == ir::Intrinsic::NamedBarrier)
+        return describe("it has barriers with a thread count", instruction);
+      if (intrinsic == ir::Intrinsic::StackSave || intrinsic == ir::Intrinsic::StackRestore) {
+        return describe("it allocates on the stack at run time", instruction);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 bool is_supported(const Instruction& instruction) {
   return llvm::isa<llvm::PHINode, llvm::BranchInst, llvm::ReturnInst, llvm::UnreachableInst, llvm::FenceInst>(
              instruction) ||
@@ -229,6 +243,7 @@ bool is_supported(const Instruction& instruction) {
 
 std::optional<std::string> find_hazard(const ControlFlow& flow, const ShapeAnalysis& shapes,
                                        llvm::ArrayRef<PollingLoop> polling_loops) {
+  if (std::optional<std::string> need = find_need_for_fibers(flow)) return need;
   const HazardSearch search(flow, shapes);
   for (const llvm::BasicBlock* block : flow.order()) {
     for (const Instruction& instruction : *block) {

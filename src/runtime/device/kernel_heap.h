@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <set>
+#include <unordered_map>
+
+#include "runtime/device/device.h"
+
+namespace anywarp::runtime {
+
+// What malloc and free use in a context's kernels. It takes its device memory at the first malloc, and keeps
+// its records on the host, where a kernel cannot damage them. Thread-safe.
+class KernelHeap {
+ public:
+  KernelHeap(Device& device, size_t capacity) : device_(device), capacity_(capacity) {}
+
+  // Throws once a kernel has used the heap.
+  void resize(size_t capacity);
+  // Aligned to 16 bytes. Returns 0 when there is no room.
+  Address allocate(size_t bytes);
+  // Returns false if `address` is neither 0 nor in use.
+  bool release(Address address);
+
+ private:
+  using Gaps = std::map<Address, size_t>;
+
+  bool reserve();
+  void add_gap(Address address, size_t bytes);
+  size_t take_gap(Gaps::iterator gap);
+
+  Device& device_;
+  std::mutex mutex_;
+  size_t capacity_;
+  std::unique_ptr<Memory> memory_;
+  std::unordered_map<Address, size_t> in_use_;
+  Gaps gaps_;
+  std::set<std::pair<size_t, Address>> gaps_by_size_;
+};
+
+}  // namespace anywarp::runtime
