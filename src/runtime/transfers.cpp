@@ -48,7 +48,7 @@ std::optional<Allocation> check_side(const CopySide& side, Role use) {
   const char* role = use == Role::Source ? "source" : "destination";
   const Rows& rows = side.rows;
   check_shape(rows, role);
-  const std::optional<Allocation> allocation = Platform::get().allocations.find(rows.start);
+  std::optional<Allocation> allocation = Platform::get().allocations.find(rows.start);
   if (!allocation) {
     if (!side.must_be_on_device) return std::nullopt;
     reject(CUDA_ERROR_INVALID_VALUE,

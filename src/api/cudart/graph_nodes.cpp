@@ -127,7 +127,7 @@ void cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_
 }
 
 void cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, cudaMemcpy3DParms* parameters) {
-  CUDA_MEMCPY3D c = {};
+  CUDA_MEMCPY3D c;
   forward(cuGraphMemcpyNodeGetParams, node, &c);
   required(parameters) = {.srcArray = nullptr,
                           .srcPos = {c.srcXInBytes, c.srcY, c.srcZ},

@@ -116,6 +116,7 @@ bool is_joined(const Member& origin) {
 }
 
 CUDA_MEMCPY3D describe(const Copy& copy) {
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the memory types are filled in next
   CUDA_MEMCPY3D description = {};
   description.srcMemoryType = description.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
   description.srcDevice = copy.from.start;
