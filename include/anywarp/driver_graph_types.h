@@ -161,7 +161,7 @@ typedef struct CUDA_MEM_FREE_NODE_PARAMS_st {
 typedef struct CUgraphNodeParams_st {
   CUgraphNodeType type;
   int reserved0[3];
-  union {
+  __extension__ union {
     long long reserved1[29];
     CUDA_KERNEL_NODE_PARAMS_v3 kernel;
     CUDA_MEMCPY_NODE_PARAMS memcpy;

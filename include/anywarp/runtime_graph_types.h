@@ -144,7 +144,7 @@ typedef struct cudaMemFreeNodeParams {
 typedef struct cudaGraphNodeParams {
   cudaGraphNodeType type;
   int reserved0[3];
-  union {
+  __extension__ union {
     long long reserved1[29];
     cudaKernelNodeParamsV2 kernel;
     cudaMemcpyNodeParams memcpy;

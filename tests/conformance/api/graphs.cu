@@ -14,7 +14,7 @@ constexpr auto kGlobal = cudaStreamCaptureModeGlobal;
 struct Graph {
   Graph() { CHECK_CUDA(cudaGraphCreate(&graph, 0)); }
   template <typename Calls>
-  Graph(cudaStream_t stream, Calls calls) {
+  Graph(cudaStream_t stream, const Calls& calls) {
     CHECK_CUDA(cudaStreamBeginCapture(stream, kGlobal));
     calls();
     CHECK_CUDA(cudaStreamEndCapture(stream, &graph));
@@ -211,7 +211,7 @@ TEST_CASE(a_capture_records_forks_and_joins_without_running_them) {
 TEST_CASE(an_update_needs_a_graph_of_the_same_shape) {
   Digits value;
   Stream stream;
-  const auto appends = [&](std::vector<int> digits) {
+  const auto appends = [&](const std::vector<int>& digits) {
     return [&, digits] {
       for (const int digit : digits) append<<<1, 1, 0, stream>>>(value, digit);
     };
@@ -327,6 +327,7 @@ TEST_CASE(threads_capture_and_launch_at_once) {
   Buffer<int> values(4, 0);
   synchronize();
   std::vector<std::thread> threads;
+  threads.reserve(4);
   for (int t = 0; t < 4; ++t) {
     threads.emplace_back([&, t] {
       cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
