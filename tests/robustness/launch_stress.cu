@@ -68,6 +68,9 @@ long resident_kibibytes() {
 
 }  // namespace
 
+// AddressSanitizer holds freed memory back, which would look like growth.
+extern "C" const char* __asan_default_options() { return "quarantine_size_mb=1"; }
+
 int main(int argc, char** argv) {
   constexpr long kStep = kRounds * kThreads * kLaunchesPerBatch;
   const long batches = (argc > 1 ? std::strtol(argv[1], nullptr, 10) : 1000000) / kStep;

@@ -23,7 +23,7 @@ bool is_function(const std::string& name) {
 #define ANYWARP_API(name, ...) #name,
 #include "api/cudart/runtime_api.def"
 #define ANYWARP_API(name, ...) #name,
-#define ANYWARP_API_VERSION(name, suffix, ...) #name suffix,
+#define ANYWARP_API_VERSION(name, suffix, ...) (#name suffix),
 #include "api/driver/driver_api.def"
   };
   static const std::set<std::string_view> refused = {
