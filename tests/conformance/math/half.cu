@@ -42,18 +42,20 @@ __global__ void for_each(const unsigned* in, int* out) {
 }
 
 // Function picks one of kChoices operations on a word.
-template <typename Function, typename Model>
-void check_both_sides(Model model) {
+template <typename Function, bool kAlsoOnHost = true, typename Model>
+void check_operations(Model model) {
   std::vector<unsigned> words = Random(1).bits<unsigned>(16384);
   for (size_t i = 0; i < words.size(); i += 5) words[i] &= 0xfc01fc01;  // zeros, infinities and powers of two
   Buffer<unsigned> in(words);
   Buffer<int> out(words.size());
   for_each<Function><<<words.size() / 128, 128>>>(in, out);
-  std::vector<int> on_host(words.size());
-  for (size_t i = 0; i < words.size(); ++i) on_host[i] = Function()(words[i], i % Function::kChoices);
   const auto expected = [&](size_t i) { return model(words[i], i % Function::kChoices); };
   expect_each("device", out.read(), expected);
-  expect_each("host", on_host, expected);
+  if constexpr (kAlsoOnHost) {
+    std::vector<int> on_host(words.size());
+    for (size_t i = 0; i < words.size(); ++i) on_host[i] = Function()(words[i], i % Function::kChoices);
+    expect_each("host", on_host, expected);
+  }
 }
 
 // From 2^-28 to 2^19, often a tie.
@@ -76,16 +78,17 @@ struct Narrow {
 };
 
 TEST_CASE(rounds_to_half) {
-  check_both_sides<Narrow>([](unsigned word, int choice) {
+  check_operations<Narrow>([](unsigned word, int choice) {
     const double x = float_near_half_range(word);
     if (choice == 5) return round_to_half(static_cast<int>(word) >> 14, kDown);
     return choice == 4 ? round_to_half(x * (1 + 0x1p-40)) : round_to_half(x, choice);
   });
 }
 
+// CUDA has most of these only on the device.
 struct ToInteger {
   static constexpr int kChoices = 4;
-  __host__ __device__ int operator()(unsigned word, int choice) const {
+  __device__ int operator()(unsigned word, int choice) const {
     const __half h = __ushort_as_half(word);
     const int results[] = {__half2int_rn(h), __half2short_rz(h), __half2ushort_ru(h), __half2int_rd(h)};
     return results[choice];
@@ -93,7 +96,7 @@ struct ToInteger {
 };
 
 TEST_CASE(converts_to_integers_with_saturation) {
-  check_both_sides<ToInteger>([](unsigned word, int choice) {
+  check_operations<ToInteger, false>([](unsigned word, int choice) {
     const double x = value_of(word);
     const double results[] = {std::rint(x), std::clamp(std::trunc(x), -32768., 32767.),
                               std::clamp(std::ceil(x), 0., 65535.), std::floor(x)};
@@ -122,7 +125,7 @@ struct Arithmetic {
 };
 
 TEST_CASE(computes_with_one_rounding) {
-  check_both_sides<Arithmetic>([](unsigned word, int choice) {
+  check_operations<Arithmetic>([](unsigned word, int choice) {
     const double a = value_of(word), b = value_of(word >> 16);
     const double larger = a == 0 && b == 0 ? a + b : std::fmax(a, b);
     const double results[] = {a + b,
