@@ -16,9 +16,10 @@ using llvm::Value;
 
 // Each level of nested divergence that keeps an unmasked path can add a copy of its blocks.
 unsigned max_unmasked_depth(const llvm::Function& kernel) {
-  const unsigned size = kernel.getInstructionCount();
+  constexpr unsigned kInstructionsPerBlock = 32;  // what a masked block costs to compile
+  const size_t size = kernel.getInstructionCount() + kInstructionsPerBlock * kernel.size();
   if (size > 20'000) return 0;
-  return size > 3'000 ? 1 : 3;
+  return size > 6'000 ? 1 : 3;
 }
 
 class GroupEmitter {
