@@ -1,5 +1,5 @@
 // flags: -lcuda
-// cp.async, variables that a function declares, and the counts of an mbarrier.
+// cp.async, variables that a function declares, launch registers, and the counts of an mbarrier.
 
 #include "instructions/batch.h"
 
@@ -55,6 +55,15 @@ TEST_CASE(variables_inside_a_function) {
       ".global .u32 table = 9; .global .u64 link = table; ld.global.u64 %t64, [link]; ld.global.u32 %d32, "
       "[%t64];",
       32, MODEL(void(x), 9));
+  batch.run();
+}
+
+TEST_CASE(launch_registers_and_proxy_fences) {
+  Batch batch(integer_rows());
+  batch.add_code("mov.u32 %t32, %total_smem_size; setp.ge.u32 %d1, %t32, 2048;", 1, MODEL(void(x), 1));
+  batch.add_code("mov.u64 %t64, %gridid; setp.ne.u64 %d1, %t64, 0;", 1, MODEL(void(x), 1));
+  batch.add_code(kPrepare + "fence.proxy.alias; membar.proxy.alias; ld.shared.b64 %d64, [%shared];", 64,
+                 MODEL(x.c));
   batch.run();
 }
 
