@@ -7,7 +7,8 @@
 static const string kPrepare =
     "st.global.v2.b64 [%global], {%a64, %b64}; st.shared.v2.b64 [%shared], {%c64, %e64};";
 
-static void add_copy(Batch& batch, const string& code, int bytes, std::function<int(const Row&)> read) {
+static void add_copy(Batch& batch, const string& code, int bytes,
+                     const std::function<int(const Row&)>& read) {
   for (const int half : {0, 8}) {
     const string finish = half == 0 ? "cp.async.wait_all;" : "cp.async.commit_group; cp.async.wait_group 0;";
     batch.add_code(kPrepare + code + finish + "ld.shared.b64 %d64, [%shared+" + to_string(half) + "];", 64,

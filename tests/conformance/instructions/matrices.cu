@@ -48,7 +48,7 @@ static string list(char name, int count) {
 }
 
 struct Element {
-  Element(const char* type) : name(type), bits(atoi(type + strcspn(type, "123468"))) {}
+  Element(const char* type) : name(type), bits(std::stoi(type + strcspn(type, "123468"))) {}
 
   bool is_float() const { return name.find('f') != string::npos; }
   Format format() const {
@@ -193,7 +193,8 @@ TEST_CASE(doubles_round_as_asked) {
   expect_equal("mma.rp", run_warp(Product{8, 4, f64, f64, f64, f64, ".rp"}.code(), lanes), want);
 }
 
-static void check_quad_pairs(const string& a_layout, const string& b_layout, Element d, Element c) {
+static void check_quad_pairs(const string& a_layout, const string& b_layout, const Element& d,
+                             const Element& c) {
   Random random(5);
   const Element f16 = "f16";
   std::vector<Lane> lanes(32);
