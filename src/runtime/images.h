@@ -10,7 +10,7 @@ namespace anywarp::runtime {
 // Its slices follow each other without gaps. Layers and a cubemap's faces count as slices.
 struct Array {
   CUcontext context = nullptr;
-  CUDA_ARRAY3D_DESCRIPTOR shape = {};  // a dimension that the array lacks is 0
+  CUDA_ARRAY3D_DESCRIPTOR shape;  // a dimension that the array lacks is 0
   size_t texel_bytes = 0;
   Address start = 0;
   bool is_mipmap_level = false;

@@ -37,7 +37,7 @@ cudaChannelFormatDesc channels_of(const TexelFormat& format) {
 }
 
 CUDA_ARRAY3D_DESCRIPTOR shape_of(CUarray array) {
-  CUDA_ARRAY3D_DESCRIPTOR shape = {};
+  CUDA_ARRAY3D_DESCRIPTOR shape;
   forward(cuArray3DGetDescriptor, &shape, array);
   return shape;
 }

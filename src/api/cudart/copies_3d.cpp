@@ -44,6 +44,7 @@ CUmemorytype memory_type(const Place& place, cudaExtent box, cudaMemcpyKind kind
 }
 
 CUDA_MEMCPY3D describe_box(const Place& to, const Place& from, cudaExtent box, cudaMemcpyKind kind) {
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the memory types are set below
   CUDA_MEMCPY3D c = {};
   const auto fields_of = [&](const Place& place, cudaMemcpyKind device_kind) {
     return std::tuple(memory_type(place, box, kind, device_kind), to_driver(place.array),

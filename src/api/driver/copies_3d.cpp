@@ -1,5 +1,6 @@
 #include "api/driver/copies_3d.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "api/driver/driver.h"
@@ -18,6 +19,10 @@ struct Place {
   size_t pitch, slice_rows;
 };
 
+struct Box {
+  size_t width_bytes, height, depth;
+};
+
 struct Slices {
   CopySide first;
   size_t rows_apart;
@@ -34,24 +39,24 @@ constexpr size_t kMaxDepth = 1 << 24;
 
 bool fits(size_t start, size_t count, size_t size) { return start <= size && count <= size - start; }
 
-Slices slices_from(Address start, const Place& place, const CUDA_MEMCPY3D& box) {
+Slices slices_from(Address start, const Place& place, const Box& box) {
   const size_t offset = (place.z * place.slice_rows + place.y) * place.pitch + place.x;
-  const Rows rows = {start != 0 ? start + offset : 0, box.WidthInBytes, box.Height, place.pitch};
+  const Rows rows = {start != 0 ? start + offset : 0, box.width_bytes, box.height, place.pitch};
   return {{rows, place.type == CU_MEMORYTYPE_DEVICE}, place.slice_rows};
 }
 
-Slices slices_in_array(Place place, const CUDA_MEMCPY3D& box) {
+Slices slices_in_array(Place place, const Box& box) {
   const Array array = Platform::get().images.arrays.at(place.array);
-  if (!fits(place.x, box.WidthInBytes, array.width_bytes()) || !fits(place.y, box.Height, array.rows()) ||
-      !fits(place.z, box.Depth, array.slices())) {
+  if (!fits(place.x, box.width_bytes, array.width_bytes()) || !fits(place.y, box.height, array.rows()) ||
+      !fits(place.z, box.depth, array.slices())) {
     reject(CUDA_ERROR_INVALID_VALUE,
            "the {} array has {} bytes x {} x {}, so {} bytes x {} x {} do not fit at ({}, {}, {})",
-           place.role, array.width_bytes(), array.rows(), array.slices(), box.WidthInBytes, box.Height,
-           box.Depth, place.x, place.y, place.z);
+           place.role, array.width_bytes(), array.rows(), array.slices(), box.width_bytes, box.height,
+           box.depth, place.x, place.y, place.z);
   }
-  if (place.x % array.texel_bytes != 0 || box.WidthInBytes % array.texel_bytes != 0) {
+  if (place.x % array.texel_bytes != 0 || box.width_bytes % array.texel_bytes != 0) {
     reject(CUDA_ERROR_INVALID_VALUE,
-           "{} bytes at byte {} are not whole elements of the {} array, which have {}", box.WidthInBytes,
+           "{} bytes at byte {} are not whole elements of the {} array, which have {}", box.width_bytes,
            place.x, place.role, array.texel_bytes);
   }
   place.pitch = array.pitch();
@@ -59,17 +64,17 @@ Slices slices_in_array(Place place, const CUDA_MEMCPY3D& box) {
   return slices_from(array.start, place, box);
 }
 
-Slices slices_at(const Place& place, const CUDA_MEMCPY3D& box) {
+Slices slices_at(const Place& place, const Box& box) {
   if (place.type == CU_MEMORYTYPE_ARRAY) return slices_in_array(place, box);
   if (place.type != CU_MEMORYTYPE_HOST && place.type != CU_MEMORYTYPE_DEVICE &&
       place.type != CU_MEMORYTYPE_UNIFIED) {
     reject(CUDA_ERROR_INVALID_VALUE, "there is no memory type {}", static_cast<int>(place.type));
   }
-  if (box.Depth > 1 &&
-      (!fits(place.y, box.Height, place.slice_rows) || !fits(place.x, box.WidthInBytes, place.pitch))) {
+  if (box.depth > 1 &&
+      (!fits(place.y, box.height, place.slice_rows) || !fits(place.x, box.width_bytes, place.pitch))) {
     reject(CUDA_ERROR_INVALID_VALUE,
            "the {}'s slices have {} bytes x {}, so {} bytes x {} do not fit at ({}, {})", place.role,
-           place.pitch, place.slice_rows, box.WidthInBytes, box.Height, place.x, place.y);
+           place.pitch, place.slice_rows, box.width_bytes, box.height, place.x, place.y);
   }
   return slices_from(place.type == CU_MEMORYTYPE_HOST ? reinterpret_cast<Address>(place.host) : place.device,
                      place, box);
@@ -81,10 +86,7 @@ CUDA_MEMCPY3D without_contexts(const CUDA_MEMCPY3D_PEER* copy) {
 }
 
 CopySide in_first_row(const char* role, CUarray array, size_t x, size_t bytes) {
-  CUDA_MEMCPY3D box = {};
-  box.WidthInBytes = bytes;
-  box.Height = box.Depth = 1;
-  return slices_in_array({role, CU_MEMORYTYPE_ARRAY, nullptr, 0, array, x, 0, 0, 0, 0}, box).first;
+  return slices_in_array({role, CU_MEMORYTYPE_ARRAY, nullptr, 0, array, x, 0, 0, 0, 0}, {bytes, 1, 1}).first;
 }
 
 CUdeviceptr destination_in(CUarray array, size_t x, size_t bytes) {
@@ -129,12 +131,13 @@ std::vector<RowsCopy> split_into_rows(const CUDA_MEMCPY3D& c) {
   if (c.srcLOD != 0 || c.dstLOD != 0) reject(CUDA_ERROR_INVALID_VALUE, "a copy's LOD fields must be 0");
   if (c.Depth > kMaxDepth || c.Height > UINT32_MAX)
     reject(CUDA_ERROR_INVALID_VALUE, "a copy cannot have {} slices of {} rows", c.Depth, c.Height);
+  const Box box = {c.WidthInBytes, c.Height, c.Depth};
   Slices to = slices_at({"destination", c.dstMemoryType, c.dstHost, c.dstDevice, c.dstArray, c.dstXInBytes,
                          c.dstY, c.dstZ, c.dstPitch, c.dstHeight},
-                        c);
+                        box);
   Slices from = slices_at({"source", c.srcMemoryType, c.srcHost, c.srcDevice, c.srcArray, c.srcXInBytes,
                            c.srcY, c.srcZ, c.srcPitch, c.srcHeight},
-                          c);
+                          box);
   if (to.rows_apart == c.Height && from.rows_apart == c.Height) {
     to.first.rows.height = from.first.rows.height = c.Height * c.Depth;
     return {{to.first, from.first}};
@@ -146,10 +149,10 @@ std::vector<RowsCopy> split_into_rows(const CUDA_MEMCPY3D& c) {
 
 void copy_box(const CUDA_MEMCPY3D& copy, CUstream stream, Completion completion) {
   const InContext<Stream> target = stream_at(stream);
-  const std::vector<RowsCopy> copies = split_into_rows(copy);
+  std::vector<RowsCopy> copies = split_into_rows(copy);
   // The last slice goes first, so that a box which overruns its allocation copies nothing.
-  for (auto part = copies.rbegin(); part != copies.rend(); ++part)
-    copy_memory(target, part->to, part->from, completion);
+  std::ranges::reverse(copies);
+  for (const RowsCopy& part : copies) copy_memory(target, part.to, part.from, completion);
 }
 
 void cuMemcpy3D(const CUDA_MEMCPY3D* copy) {

@@ -21,7 +21,7 @@ constexpr size_t kPitchAlignment = 32;
 // The memory behind an object.
 struct Texels {
   Address start = 0;
-  TexelFormat format = {};
+  TexelFormat format;
   std::vector<Level> levels;
   unsigned array_flags = 0;
 

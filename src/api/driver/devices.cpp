@@ -9,6 +9,16 @@
 namespace anywarp::driver {
 namespace {
 
+size_t image_limit(CUdevice_attribute attribute) {
+  static constexpr auto kLimits = std::to_array<std::pair<CUdevice_attribute, size_t>>({
+#define ANYWARP_IMAGE_LIMIT(name, field, value) {CU_DEVICE_ATTRIBUTE_MAXIMUM_##name, value},
+#include "api/common/image_limits.def"
+  });
+  const auto* row =
+      std::ranges::find_if(kLimits, [&](const auto& limit) { return limit.first == attribute; });
+  return row != kLimits.end() ? row->second : 0;
+}
+
 // An attribute that is not listed is 0: the device lacks that feature.
 size_t attribute_value(CUdevice_attribute attribute, const Capabilities& device) {
   switch (attribute) {
@@ -31,10 +41,6 @@ size_t attribute_value(CUdevice_attribute attribute, const Capabilities& device)
     case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR: return limits::kBlockThreads;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR: return limits::kSharedBytesOptIn + 1024;
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return device.cache_bytes;
-
-#define ANYWARP_IMAGE_LIMIT(name, field, value) \
-  case CU_DEVICE_ATTRIBUTE_MAXIMUM_##name: return value;
-#include "api/common/image_limits.def"
 
     // These mean little off a GPU, but programs divide by them.
     case CU_DEVICE_ATTRIBUTE_CLOCK_RATE:
@@ -71,7 +77,7 @@ size_t attribute_value(CUdevice_attribute attribute, const Capabilities& device)
     case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES:
     case CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED:
     case CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED: return 1;
-    default: return 0;
+    default: return image_limit(attribute);
   }
 }
 

@@ -90,6 +90,7 @@ TEST_CASE(the_driver_normalises_integers_unless_asked_not_to) {
   CHECK_CUDA(cuArrayCreate(&array, &shape));
   const std::array<unsigned char, 2> bytes = {51, 255};
   CHECK_CUDA(cuMemcpyHtoA(array, 0, bytes.data(), 2));
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the memory types are set below
   CUDA_MEMCPY2D copy = {};
   copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
   copy.srcArray = copy.dstArray = array;
@@ -103,4 +104,15 @@ TEST_CASE(the_driver_normalises_integers_unless_asked_not_to) {
   expect_equal("samples", results.read(), {0.2F, 1, 0.2F, 1});
   CHECK_CUDA(cuTexObjectDestroy(texture));
   CHECK_CUDA(cuArrayDestroy(array));
+}
+
+TEST_CASE(the_device_reports_its_limits) {
+  cudaDeviceProp properties;
+  CHECK_CUDA(cudaGetDeviceProperties(&properties, 0));
+  int width = 0;
+  CHECK_CUDA(cudaDeviceGetAttribute(&width, cudaDevAttrMaxTexture2DWidth, 0));
+  EXPECT_EQ(width, 131072);
+  EXPECT_EQ(properties.maxTexture2D[0], width);
+  const std::vector<short> values = counting(width);
+  expect_equal("widest row", Array<short>({values.size(), 1, 0}, values).read(), values);
 }

@@ -273,6 +273,7 @@ TEST_CASE(gathers_go_round_the_footprint) {
   const cudaTextureDesc sampling = sampling_of(cudaAddressModeClamp);
   const Model model = random_model({9, 5, 0}, sampling);
   std::vector<float4> texels;
+  texels.reserve(model.values.size());
   for (const float value : model.values) texels.push_back({value, 2 * value, 4 * value, 8 * value});
   const Array<float4> array(model.size, texels, cudaArrayTextureGather);
   const Texture texture(array.resource(), sampling);

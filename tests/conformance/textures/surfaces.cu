@@ -68,6 +68,23 @@ __global__ void reduce(cudaSurfaceObject_t surface, unsigned* width) {
   asm("suq.width.b32 %0, [%1];" : "=r"(*width) : "l"(surface));
 }
 
+__global__ void store_formatted(cudaSurfaceObject_t surface, uint4 value) {
+  asm volatile("sust.p.1d.v4.b32.trap [%0, {1}], {%1, %2, %3, %4};"
+               :
+               : "l"(surface), "r"(value.x), "r"(value.y), "r"(value.z), "r"(value.w));
+}
+
+// Writes the middle one of three texels.
+template <typename T, typename Source>
+void check_formatted(cudaChannelFormatDesc format, Source source, T want) {
+  const Array<T> array({3, 0, 0}, std::vector<T>(3), cudaArraySurfaceLoadStore, format);
+  const Surface surface(array.resource());
+  uint4 words;
+  memcpy(&words, &source, sizeof words);
+  store_formatted<<<1, 1>>>(surface, words);
+  expect_equal("texels", array.read(), {T{}, want, T{}});
+}
+
 template <typename T>
 void check_boundaries() {
   constexpr int kWidth = 13;
@@ -136,4 +153,15 @@ TEST_CASE(reductions) {
   reduce<<<2, 100>>>(surface, width);
   expect_equal("values", array.read(), {-100, -50, -1, 49, 255});
   EXPECT_EQ(width.read()[0], 5);
+}
+
+TEST_CASE(formatted_stores_convert) {
+  check_formatted(cudaCreateChannelDesc<char4>(), make_int4(1, -2, 127, -128), make_char4(1, -2, 127, -128));
+  check_formatted(cudaCreateChannelDesc<ushort2>(), make_uint4(65535, 2, 3, 4), make_ushort2(65535, 2));
+  check_formatted(cudaCreateChannelDesc<float>(), make_float4(-1.5F, 2, 3, 4), -1.5F);
+  check_formatted(cudaCreateChannelDescHalf2(), make_float4(1, -2, 3, 4), make_ushort2(0x3c00, 0xc000));
+  check_formatted(cudaCreateChannelDesc<cudaChannelFormatKindUnsignedNormalized8X4>(),
+                  make_float4(0.2F, 1, 7, -1), make_uchar4(51, 255, 255, 0));
+  check_formatted(cudaCreateChannelDesc<cudaChannelFormatKindSignedNormalized16X2>(),
+                  make_float4(-1, 0.25F, 0, 0), make_short2(-32767, 8192));
 }

@@ -64,6 +64,19 @@ OPERATION u32 aw_lib_texel_convert(u32 channel, Conversion conversion, float uni
   return bits_of(select(conversion == Conversion::Half, widened, normalized));
 }
 
+// The reverse, for a surface that does not hold halves. A value beyond the channel's range saturates.
+OPERATION u32 aw_lib_texel_encode(u32 value, Conversion conversion, u32 channel_bits, u32 is_signed) {
+  const u32 most = ~0U >> ((32 - channel_bits + is_signed) & 31);
+  const s32 signed_most = static_cast<s32>(most);
+  const u32 integer = select<u32>(is_signed != 0, clamp(static_cast<s32>(value), ~signed_most, signed_most),
+                                  at_most(value, most));
+  const float real = select(__builtin_isnan(from_bits(value)), 0.0F, from_bits(value));
+  const float scaled =
+      clamp(real, select(is_signed != 0, -1.0F, 0.0F), 1.0F) * static_cast<float>(most & 0xffff);
+  return select<u32>(conversion == Conversion::Normalize,
+                     static_cast<s32>(__builtin_elementwise_roundeven(scaled)), integer);
+}
+
 // The weight of a pair's first or second member, from a position in 256ths.
 OPERATION float aw_lib_texel_weight(s32 position, u32 is_second) {
   return static_cast<float>(select(is_second != 0, position & 255, 256 - (position & 255))) / 256;
