@@ -14,3 +14,13 @@ find_library(ANYWARP_LIBLLVM NAMES LLVM-22 HINTS ${ANYWARP_LLVM_libdir} REQUIRED
 add_library(anywarp::llvm INTERFACE IMPORTED)
 target_include_directories(anywarp::llvm SYSTEM INTERFACE ${ANYWARP_LLVM_includedir})
 target_link_libraries(anywarp::llvm INTERFACE ${ANYWARP_LIBLLVM})
+
+# NVIDIA's compiler is optional, and only tests use it. A wrapper that outlived its toolkit does not count, and
+# neither does our own nvcc.
+function(anywarp_is_nvidias_nvcc result candidate)
+  execute_process(COMMAND ${candidate} --version OUTPUT_VARIABLE version ERROR_QUIET)
+  if(NOT version MATCHES "NVIDIA Corporation")
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(ANYWARP_NVCC nvcc PATHS /usr/local/cuda/bin VALIDATOR anywarp_is_nvidias_nvcc)

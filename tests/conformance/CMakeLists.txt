@@ -4,7 +4,6 @@
 # A line "// flags: ARGS" in a source adds compiler arguments. Share code through .h or .cuh files.
 
 option(ANYWARP_NVCC_CONFORMANCE "Run every conformance program from nvcc's PTX too, not only a sample" OFF)
-find_program(ANYWARP_NVCC nvcc PATHS /usr/local/cuda/bin)
 set(nvcc_sample api_cooperative warp_collectives barrier_barriers control_branches textures_sampling)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu)

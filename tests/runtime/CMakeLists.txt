@@ -13,7 +13,6 @@ anywarp_cuda_test(runtime.cache COMMAND ${here}/cache_test.sh ${sum})
 anywarp_cuda_test(runtime.commands COMMAND ${here}/commands_test.sh ${ANYWARP_BIN_DIR}/anywarp ${sum})
 anywarp_cuda_test(runtime.libraries COMMAND ${here}/libraries_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER})
 
-find_program(ANYWARP_NVCC nvcc PATHS /usr/local/cuda/bin)
 file(REAL_PATH ${ANYWARP_NVCC} nvcc)
 cmake_path(GET nvcc PARENT_PATH nvcc_folder)
 add_test(NAME runtime.layout

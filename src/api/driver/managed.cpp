@@ -41,7 +41,9 @@ std::vector<int> range_attribute(CUmem_range_attribute attribute, CUdeviceptr ad
   const Allocation allocation = allocation_for(address, bytes);
   if (!allocation.hints || bytes == 0)
     reject(CUDA_ERROR_INVALID_VALUE, "the {} bytes at {:#x} are not managed memory", bytes, address);
-  const auto get = [&](RangeHints::Hint hint) { return allocation.hints->get(hint, address - allocation.start, bytes); };
+  const auto get = [&](RangeHints::Hint hint) {
+    return allocation.hints->get(hint, address - allocation.start, bytes);
+  };
   const auto type = [](int place) {
     return place == RangeHints::kNone ? CU_MEM_LOCATION_TYPE_INVALID : location_of(place).type;
   };
