@@ -91,8 +91,8 @@ static bool agrees_with_host(const std::vector<float4>& bodies, const std::vecto
 }
 
 int main(int argc, char** argv) {
-  const int n = argc > 1 ? atoi(argv[1]) : 16384;
-  const int steps = argc > 2 ? atoi(argv[2]) : 10;
+  const int n = argc > 1 ? strtol(argv[1], nullptr, 10) : 16384;
+  const int steps = argc > 2 ? strtol(argv[2], nullptr, 10) : 10;
   if (n < 1 || steps < 1) {
     fprintf(stderr, "usage: %s [BODIES] [STEPS], both above 0\n", argv[0]);
     return 2;

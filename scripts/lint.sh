@@ -48,7 +48,8 @@ tidy() {
   # These hold source that clang accepts only through `anywarp cc`.
   [[ $file != tests/cc/*.cu && $file != tests/cc/*/* && $file != tests/apps/* ]] || return 0
   if [[ $file == *.cu ]]; then
-    flags=(-- -x cuda -std=gnu++20 --cuda-host-only -nocudainc -nocudalib --cuda-path=/dev/null -w
+    # Kernels index their arrays, as `#pragma unroll` and their OpenCL twins do.
+    flags=(--checks=-modernize-loop-convert -- -x cuda -std=gnu++20 --cuda-host-only -nocudainc -nocudalib --cuda-path=/dev/null -w
       -Xclang -target-sdk-version=12.8 -D__CUDACC__ -isystem include -include anywarp/prelude.h -Itests/conformance)
   elif [[ -f ${file%/*}/compile_flags.txt ]]; then
     flags=()

@@ -110,7 +110,9 @@ void apply_option(Options& options, Match match, const Arguments& arguments, siz
 // The files that the argument at `position` names as holding more arguments. Moves past a separate value.
 Arguments response_files(const Arguments& arguments, size_t& position) {
   const std::string& argument = arguments[position];
-  if (argument.starts_with('@')) return {argument.substr(1)};
+  std::error_code ignored;
+  // An input's own name can start with @.
+  if (argument.starts_with('@') && !std::filesystem::exists(argument, ignored)) return {argument.substr(1)};
   if (!argument.starts_with('-')) return {};
   const Match match = find_option(argument);
   if (!match.row || match.row->long_name != "options-file") return {};

@@ -1,5 +1,5 @@
 # Builds in a copy of this folder, with nvcc on PATH.
-CUDA_PATH ?= $(dir $(shell command -v nvcc))..
+CUDA_PATH ?= $(shell dirname "$$(command -v nvcc)")/..
 
 check: by_nvcc by_host_linker
 	./by_nvcc && ./by_host_linker
@@ -17,6 +17,6 @@ by_nvcc: main.o libparts.a libplugin.so
 	nvcc main.o -L. -lparts -lplugin -Xlinker -rpath,$(CURDIR) -o $@
 by_host_linker: main.o libparts.a libplugin.so
 	nvcc -dlink main.o libparts.a -o device_link.o
-	$(CXX) device_link.o $^ -L$(CUDA_PATH)/lib64 -lcudadevrt -lcudart_static -Wl,-rpath,$(CURDIR) -o $@
+	$(CXX) device_link.o $^ -L"$(CUDA_PATH)/lib64" -lcudadevrt -lcudart_static -Wl,-rpath,$(CURDIR) -o $@
 
 -include main.d

@@ -121,6 +121,7 @@ TEST_CASE(wide_fills_and_copies_with_offsets) {
   CHECK_CUDA(cuMemsetD32(rows, 0x00020001, kPitch * kRows / 4));
   CHECK_CUDA(cuMemsetD2D16(rows + 2, kPitch, 0x1234, 301, kRows));
   const unsigned short patch[2] = {7, 8};
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the memory types are set below
   CUDA_MEMCPY2D copy = {};
   copy.srcMemoryType = CU_MEMORYTYPE_HOST;
   copy.srcHost = patch;

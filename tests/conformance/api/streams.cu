@@ -177,6 +177,7 @@ TEST_CASE(many_threads_launch_at_once) {
   constexpr int kThreads = 6, kLaunches = 5000;
   Buffer<int> total(1, 0);
   std::vector<std::thread> threads;
+  threads.reserve(kThreads);
   for (int index = 0; index < kThreads; ++index) {
     threads.emplace_back([&, index] {
       const Stream own(index % 2 == 0 ? cudaStreamDefault : cudaStreamNonBlocking);

@@ -92,6 +92,8 @@ ON_BOTH void switch_in_loop(Thread t, unsigned* out, const unsigned* in) {
       case 0: out[1280 + t.x()] = hash; break;
       case 3000:
         if (hash % 4 == 1) goto halt;
+        break;
+      default: break;
     }
     hash = mix(hash, at++);
   }
@@ -156,6 +158,8 @@ ON_BOTH void unroll_as_duff_did(Thread t, unsigned* out, const unsigned* in) {
         case 2: hash = mix(hash, *in++); [[fallthrough]];
         case 1: hash = mix(hash, *in++);
       } while (--passes > 0);
+      break;
+    default: break;
   }
   out[t.x()] = hash;
 }

@@ -20,7 +20,7 @@ std::vector<std::string> lines_from(FILE* stream, Action action) {
   close(saved);
 
   std::vector<std::string> lines;
-  rewind(file);
+  EXPECT(fseek(file, 0, SEEK_SET) == 0);
   for (char line[1000]; fgets(line, sizeof line, file) != nullptr;)
     lines.emplace_back(line, strcspn(line, "\n"));
   fclose(file);

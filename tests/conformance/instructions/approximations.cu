@@ -22,7 +22,7 @@ static Real wave_bound(Real x, Real) {
 
 static Real logarithm_bound(Real x, Real exact) { return ldexpl(x > 0.5 && x < 2 ? 1 : fabsl(exact), -22); }
 
-static void add(Batch& batch, const string& opcode, const Format& f, Function function, Bound bound) {
+static void add(Batch& batch, const string& opcode, const Format& f, Function function, const Bound& bound) {
   const bool ftz = contains(opcode, "ftz");
   const auto flush = [=](u64 bits) { return ftz ? f.flush(bits) : bits; };
   const auto exact = [=](const Row& x) { return function(f.decode(flush(x.a)), f.decode(flush(x.b))); };

@@ -127,7 +127,7 @@ static const Relation kRelations[] = {
     {"gtu", 0, 0, 1, 1}, {"geu", 0, 1, 1, 1}, {"num", 1, 1, 1, 0}, {"nan", 0, 0, 0, 1}};
 
 static void add_property_tests(Batch& batch, const Format& f) {
-  const auto test = [&](const string& property, Batch::Model model) {
+  const auto test = [&](const string& property, const Batch::Model& model) {
     batch.add("testp." + property + "." + f.name, {1, f.width}, model);
   };
   const auto subnormal = MODEL(f.magnitude(x.a) != 0 && f.magnitude(x.a) < f.smallest_normal());

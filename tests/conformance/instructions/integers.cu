@@ -93,7 +93,7 @@ TEST_CASE(carry_chains) {
       return code + "; ";
     };
     const auto add_both = [&](const string& code, const string& flag_reader,
-                              std::function<u128(const Row&)> total) {
+                              const std::function<u128(const Row&)>& total) {
       const bool adds = flag_reader == "addc";
       batch.add_code(code, w, MODEL(total(x)));
       batch.add_code(code + step(flag_reader, "00"), w, MODEL(adds ? total(x) >> w : -(total(x) >> 127)));

@@ -26,7 +26,7 @@ TEST_CASE(loads_and_stores) {
   Batch batch(integer_rows());
   for (const Place& place : kPlaces) {
     const string ld = "ld" + place.modifier(), st = "st" + place.modifier();
-    const auto add = [&](const string& code, int width, Batch::Model model) {
+    const auto add = [&](const string& code, int width, const Batch::Model& model) {
       batch.add_code(place.prepare() + code, width, model);
     };
     for (const IntType t : {"u8", "s8", "u16", "s16", "u32", "s32"}) {
@@ -94,8 +94,8 @@ TEST_CASE(address_spaces) {
 }
 
 // Checks the value that `atom` returns, and what it and `red` leave in memory.
-static void add_atomic(Batch& batch, const string& operation, int w, Batch::Model updated,
-                       Batch::Check check = {}) {
+static void add_atomic(Batch& batch, const string& operation, int w, const Batch::Model& updated,
+                       const Batch::Check& check = {}) {
   for (const Place& place : {kPlaces[0], kPlaces[1], kPlaces[4]}) {
     const string bits = to_string(w);
     const string sources = "[%u64], %b" + bits + (contains(operation, "cas") ? ", %e" + bits : "") + "; ";

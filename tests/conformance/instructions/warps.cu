@@ -34,7 +34,7 @@ class Collectives {
  public:
   using Step = std::function<u64(u64 total, const Row& own, const Row& other, int lane)>;
 
-  void add(const string& instruction, int width, u64 initial, Step step) {
+  void add(const string& instruction, int width, u64 initial, const Step& step) {
     for (const bool partial : {false, true}) {
       const string members =
           partial ? "vote.sync.ballot.b32 %u32, %e1, -1; mov.b32 %d32, 0; mov.pred %d1, 0; @%e1 "
