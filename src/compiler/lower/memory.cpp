@@ -120,6 +120,47 @@ void write_elements(Emitter& e, llvm::ArrayRef<Value*> values) {
   for (const auto& [destination, value] : llvm::zip(e.elements(0), values)) e.write(destination, value);
 }
 
+// PTX promises only that each element is indivisible, but GPUs move up to 16 bytes at once, and CUB's scans
+// rely on that to pass a value with its status.
+bool is_indivisible_vector(const Emitter& e) {
+  const bool is_watched = e.has(Modifier::Volatile) || e.has(Modifier::Cv) ||
+                          ordering_of(e, AtomicOrdering::NotAtomic) != AtomicOrdering::NotAtomic;
+  const ir::AddressSpace space = accessed_space(e);
+  return is_watched && (space == ir::Global || space == ir::Generic) && e.instruction().vector_size > 1 &&
+         element_bytes(e) * e.instruction().vector_size <= 16;
+}
+
+template <typename Access>
+void make_indivisible(Emitter& e, Access& access) {
+  set_semantics(e, access);
+  if (!access.isAtomic()) access.setAtomic(AtomicOrdering::Monotonic);
+}
+
+llvm::Type* whole_vector_type(Emitter& e) {
+  return e.getIntNTy(bits_of(e.type()) * e.instruction().vector_size);
+}
+
+void load_whole_vector(Emitter& e) {
+  llvm::LoadInst* whole =
+      e.CreateAlignedLoad(whole_vector_type(e), pointer_for(e, e.operand(1)), alignment_of(e, 0));
+  make_indivisible(e, *whole);
+  llvm::SmallVector<Value*, 4> values;
+  for (const auto& [i, destination] : llvm::enumerate(e.elements(0))) {
+    Value* bits = e.CreateTrunc(e.CreateLShr(whole, i * bits_of(e.type())), e.getIntNTy(bits_of(e.type())));
+    values.push_back(e.CreateBitCast(bits, e.natural_type(destination)));
+  }
+  write_elements(e, values);
+}
+
+void store_whole_vector(Emitter& e) {
+  Value* whole = llvm::Constant::getNullValue(whole_vector_type(e));
+  for (const auto& [i, source] : llvm::enumerate(e.elements(1))) {
+    Value* bits = e.CreateBitCast(e.read_as(source, e.natural_type(source)), e.getIntNTy(bits_of(e.type())));
+    whole = e.CreateOr(e.CreateShl(e.CreateZExt(bits, whole->getType()), i * bits_of(e.type())), whole);
+  }
+  make_indivisible(e, *e.CreateAlignedStore(whole, writable_pointer(e, e.operand(0)), alignment_of(e, 0)));
+}
+
 }  // namespace
 
 Value* pointer_in(Emitter& e, ir::AddressSpace space, const Operand& address, uint64_t displacement) {
@@ -185,6 +226,7 @@ void lower_cache_policy(Emitter& e) { e.write(0, e.getInt64(0)); }
 
 // No destination is written before the last load: one may be the address register.
 void lower_ld(Emitter& e) {
+  if (is_indivisible_vector(e)) return load_whole_vector(e);
   llvm::SmallVector<Value*, 4> values;
   for (const auto& [i, destination] : llvm::enumerate(e.elements(0))) {
     Value* pointer = pointer_for(e, e.operand(1), i * element_bytes(e));
@@ -199,6 +241,7 @@ void lower_ld(Emitter& e) {
 }
 
 void lower_st(Emitter& e) {
+  if (is_indivisible_vector(e)) return store_whole_vector(e);
   for (const auto& [i, source] : llvm::enumerate(e.elements(1))) {
     Value* pointer = writable_pointer(e, e.operand(0), i * element_bytes(e));
     set_semantics(

@@ -77,6 +77,12 @@ void AccessEmitter::emit_run(const AccessRun& run) {
     emit_uniform(run);
     return;
   }
+  // LLVM may split a wide element of a vector.
+  if (Instruction& access = *run.members.front();
+      access.isAtomic() && llvm::getLoadStoreType(&access)->getPrimitiveSizeInBits() > 32) {
+    emit_lane_by_lane(access);
+    return;
+  }
   fence_for(builder_, *run.members.front());
   emit_for_lanes(run);
   fence_for(builder_, *run.members.front());
@@ -100,6 +106,21 @@ void AccessEmitter::emit_uniform(const AccessRun& run) {
   Value* lane = builder_.CreateSub(builder_.getInt32(builder_.lanes() - 1),
                                    builder_.CreateZExt(idle_above, builder_.getInt32Ty()));
   copy_instruction(builder_, access, {builder_.CreateExtractElement(values_.vector(value), lane), pointer});
+}
+
+void AccessEmitter::emit_lane_by_lane(Instruction& access) {
+  LaneAddresses addresses(builder_, values_, bases_, access);
+  if (llvm::isa<llvm::LoadInst>(access)) {
+    values_.define_vector(&access, addresses.for_each([&](Value* /*lane*/, Value* pointer) {
+      return copy_instruction(builder_, access, pointer);
+    }));
+    return;
+  }
+  const LaneReader value(builder_, values_, access.getOperand(0), 1);
+  addresses.for_each([&](Value* lane, Value* pointer) -> Value* {
+    copy_instruction(builder_, access, {value.at(lane), pointer});
+    return nullptr;
+  });
 }
 
 void AccessEmitter::emit_for_lanes(const AccessRun& run) {
