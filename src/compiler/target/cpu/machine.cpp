@@ -85,7 +85,7 @@ std::string link(const std::string& object, bool for_host) {
 CpuModel host_model() {
   const llvm::StringMap<bool> host_features = llvm::sys::getHostCPUFeatures();
   if (debug_options().only_sse2 && host_features.lookup("sse2")) {
-    return {llvm::sys::getProcessTriple(), "x86-64", ""};
+    return {llvm::sys::getProcessTriple(), "x86-64", host_features.lookup("cx16") ? "+cx16" : ""};
   }
   if (debug_options().only_avx2 && host_features.lookup("avx512f")) {
     return {llvm::sys::getProcessTriple(), "x86-64-v3", ""};
