@@ -31,6 +31,8 @@ unsigned space_of(const llvm::Instruction& access) {
   return access.getOperand(pointer_index(access))->getType()->getPointerAddressSpace();
 }
 
+bool holds_host_addresses(unsigned space) { return space == ir::Generic || space == ir::Global; }
+
 bool is_private_to_worker(unsigned space) { return space == ir::Shared || space == ir::Local; }
 
 void expose_addresses(llvm::Function& function) {

@@ -11,6 +11,7 @@ bool is_access(const llvm::Instruction& instruction);
 unsigned space_of(const llvm::Instruction& access);
 bool is_read_modify_write(const llvm::Instruction& instruction);
 
+bool holds_host_addresses(unsigned space);
 // Whether only the worker that runs the block can reach the space.
 bool is_private_to_worker(unsigned space);
 

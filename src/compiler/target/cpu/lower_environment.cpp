@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/ir/thread_ir.h"
+#include "compiler/target/cpu/accesses.h"
 #include "compiler/target/cpu/block_context.h"
 #include "support/error.h"
 
@@ -17,8 +18,6 @@ bool is_one(const Value* value) {
   const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value);
   return constant != nullptr && constant->isOne();
 }
-
-bool holds_host_addresses(unsigned space) { return space == ir::Generic || space == ir::Global; }
 
 class EnvironmentLowering {
  public:

@@ -132,7 +132,8 @@ std::string Machine::build_shared_object(llvm::Module& module) const {
   }
   std::string bytes;
   run_timed("generate_code", [&] { bytes = generate(*machine_, module, llvm::CodeGenFileType::ObjectFile); });
-  const bool for_host = machine_->getTargetTriple().getArch() == llvm::Triple(host_model().triple).getArch();
+  const bool for_host =
+      machine_->getTargetTriple().getArch() == llvm::Triple(llvm::sys::getProcessTriple()).getArch();
   run_timed("link", [&] { bytes = link(bytes, for_host); });
   return bytes;
 }

@@ -159,8 +159,6 @@ class ThreadLowering {
   }
 
   Value* grow_stack(Value* bytes, Value* alignment) {
-    // A large request must not step over the stack's guard.
-    function_.addFnAttr("probe-stack", "inline-asm");
     llvm::AllocaInst* storage =
         builder_.CreateAlloca(builder_.getInt8Ty(), 0, builder_.CreateZExt(bytes, builder_.getInt64Ty()));
     storage->setAlignment(llvm::cast<llvm::ConstantInt>(alignment)->getAlignValue());
@@ -175,7 +173,7 @@ class ThreadLowering {
   }
 
   Value* base_of(unsigned space) {
-    if (space == ir::Generic || space == ir::Global) return nullptr;
+    if (holds_host_addresses(space)) return nullptr;
     return space == ir::Local ? read_stack_base(builder_, thread_)
                               : read_space_base(builder_, context(), space);
   }

@@ -80,7 +80,11 @@ void AccessEmitter::emit_run(const AccessRun& run) {
   // LLVM may split a wide element of a vector.
   if (Instruction& access = *run.members.front();
       access.isAtomic() && llvm::getLoadStoreType(&access)->getPrimitiveSizeInBits() > 32) {
-    emit_lane_by_lane(access);
+    if (run.loads()) {
+      values_.define_vector(&access, gather(access, /*needs_loop=*/true));
+    } else {
+      scatter(access);
+    }
     return;
   }
   fence_for(builder_, *run.members.front());
@@ -106,21 +110,6 @@ void AccessEmitter::emit_uniform(const AccessRun& run) {
   Value* lane = builder_.CreateSub(builder_.getInt32(builder_.lanes() - 1),
                                    builder_.CreateZExt(idle_above, builder_.getInt32Ty()));
   copy_instruction(builder_, access, {builder_.CreateExtractElement(values_.vector(value), lane), pointer});
-}
-
-void AccessEmitter::emit_lane_by_lane(Instruction& access) {
-  LaneAddresses addresses(builder_, values_, bases_, access);
-  if (llvm::isa<llvm::LoadInst>(access)) {
-    values_.define_vector(&access, addresses.for_each([&](Value* /*lane*/, Value* pointer) {
-      return copy_instruction(builder_, access, pointer);
-    }));
-    return;
-  }
-  const LaneReader value(builder_, values_, access.getOperand(0), 1);
-  addresses.for_each([&](Value* lane, Value* pointer) -> Value* {
-    copy_instruction(builder_, access, {value.at(lane), pointer});
-    return nullptr;
-  });
 }
 
 void AccessEmitter::emit_for_lanes(const AccessRun& run) {
@@ -151,17 +140,17 @@ void AccessEmitter::emit_for_lanes(const AccessRun& run) {
   for (const auto [load, vector] : llvm::zip(run.members, loaded)) values_.define_vector(load, vector);
 }
 
-Value* AccessEmitter::gather(const Instruction& load, bool is_rare) {
+Value* AccessEmitter::gather(const Instruction& load, bool needs_loop) {
   LaneAddresses addresses(builder_, values_, bases_, load);
   llvm::Type* type = load.getType();
-  if (!is_rare && builder_.simd().has_fast_gather(load.getDataLayout().getTypeStoreSize(type))) {
+  if (!needs_loop && builder_.simd().has_fast_gather(load.getDataLayout().getTypeStoreSize(type))) {
     return builder_.CreateMaskedGather(
         builder_.widen(type), addresses.pointers_for(addresses.indices()), llvm::getLoadStoreAlignment(&load),
         builder_.to_booleans(builder_.mask()), llvm::Constant::getNullValue(builder_.widen(type)));
   }
-  if (is_rare || builder_.is_masked()) {
+  if (needs_loop || builder_.is_masked()) {
     return addresses.for_each(
-        [&](Value* /*lane*/, Value* pointer) { return builder_.CreateLoad(type, pointer); });
+        [&](Value* /*lane*/, Value* pointer) { return copy_instruction(builder_, load, pointer); });
   }
   return builder_.map_all_lanes(addresses.indices(), [&](Value* index) {
     return builder_.CreateLoad(type, addresses.pointers_for(index));
@@ -171,7 +160,7 @@ Value* AccessEmitter::gather(const Instruction& load, bool is_rare) {
 void AccessEmitter::scatter(const Instruction& store) {
   const LaneReader value(builder_, values_, store.getOperand(0), 1);
   LaneAddresses(builder_, values_, bases_, store).for_each([&](Value* lane, Value* pointer) -> Value* {
-    builder_.CreateStore(value.at(lane), pointer);
+    copy_instruction(builder_, store, {value.at(lane), pointer});
     return nullptr;
   });
 }

@@ -18,9 +18,8 @@ class AccessEmitter {
  private:
   llvm::Value* first_pointer(const llvm::Instruction& access, llvm::Value* root, int64_t displacement);
   void emit_uniform(const AccessRun& run);
-  void emit_lane_by_lane(llvm::Instruction& access);
   void emit_for_lanes(const AccessRun& run);
-  llvm::Value* gather(const llvm::Instruction& load, bool is_rare);
+  llvm::Value* gather(const llvm::Instruction& load, bool needs_loop);
   void scatter(const llvm::Instruction& store);
   llvm::Value* update_one_address(const llvm::Instruction& atomic);
 
