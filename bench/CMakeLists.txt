@@ -1,12 +1,4 @@
-# Usage:
-#   cmake --build build --target anywarp_bench
-#   build/bench/anywarp-bench [NAME...] [--intel PREFIX] [--pocl PREFIX] [--no-peers] [--no-check]
-#                             [--device vulkan[:N]] [--native LIBCUDA] [--ftz] [--seconds S] [--json] [--list]
-#
-# NAME selects the benchmarks whose name contains it; the warm start is called warm_start. A PREFIX holds
-# etc/OpenCL/vendors/ and lib/, as a conda environment does. Without peers, the results are compared with thread
-# mode's, unless --no-check. ANYWARP_DEBUG reaches the compiler. The exit status is 1 if a kernel fails or the
-# results differ. docs/performance.md has the method.
+# The benchmarks. docs/performance.md has their arguments and method.
 
 find_library(ANYWARP_SHARED_openblas openblas REQUIRED)
 add_executable(anywarp_bench_blas EXCLUDE_FROM_ALL blas.cpp)
@@ -17,8 +9,9 @@ add_dependencies(anywarp_tests anywarp_bench_blas)
 anywarp_cuda_test(bench.blas_agrees_with_openblas COMMAND anywarp_bench_blas 0.01 3072)
 
 find_package(OpenCL QUIET)
-if(NOT OpenCL_FOUND)
-  message(STATUS "OpenCL's headers or loader are missing, so the benchmarks will not be built")
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(NOT OpenCL_FOUND OR NOT OpenMP_FOUND)
+  message(STATUS "OpenMP, or OpenCL's headers or loader, are missing, so the benchmarks will not be built")
   return()
 endif()
 
@@ -28,21 +21,27 @@ set_target_properties(anywarp_registers PROPERTIES OUTPUT_NAME anywarp-registers
 target_link_libraries(anywarp_registers PRIVATE anywarp_bench_cases anywarp_devices)
 
 add_executable(anywarp_bench EXCLUDE_FROM_ALL
-  compare.cpp cuda_device.cpp glsl_device.cpp main.cpp measure.cpp opencl_device.cpp report.cpp worker.cpp)
+  compare.cpp cuda_device.cpp glsl_device.cpp host_device.cpp main.cpp measure.cpp opencl_device.cpp report.cpp worker.cpp)
 set_target_properties(anywarp_bench PROPERTIES OUTPUT_NAME anywarp-bench)
 target_link_libraries(anywarp_bench PRIVATE
-  anywarp_bench_cases anywarp_devices anywarp_cuda CLI11::CLI11 nlohmann_json::nlohmann_json OpenCL::OpenCL Threads::Threads)
+  anywarp_bench_cases anywarp_devices anywarp_cuda CLI11::CLI11 nlohmann_json::nlohmann_json OpenCL::OpenCL
+  OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} Threads::Threads)
 target_compile_definitions(anywarp_bench PRIVATE BENCH_KERNEL_DIR="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
 # Nothing in these is timed, and optimising their libraries is slow.
 set_source_files_properties(main.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(anywarp_bench build_vector_add)
 
+add_custom_target(anywarp_bench_nvcc)
 file(GLOB sources CONFIGURE_DEPENDS kernels/*.cu)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   anywarp_cuda_program(${name}.ptx ${source} FLAGS -ptx -O3 -arch=compute_80)
   anywarp_cuda_program(${name}_ftz.ptx ${source} FLAGS -ptx -O3 -arch=compute_80 -ftz=true)
   add_dependencies(anywarp_bench build_${name}.ptx build_${name}_ftz.ptx)
+  if(ANYWARP_NVCC)
+    anywarp_cuda_program(${name}_nvcc.ptx ${source} COMPILER ${ANYWARP_NVCC} FLAGS -ptx -O3 -arch=compute_80)
+    add_dependencies(anywarp_bench_nvcc build_${name}_nvcc.ptx)
+  endif()
   add_dependencies(anywarp_registers build_${name}.ptx build_${name}_ftz.ptx)
 endforeach()
 
@@ -59,4 +58,5 @@ endforeach()
 
 add_dependencies(anywarp_tests anywarp_bench)
 anywarp_cuda_test(bench.vector_mode_agrees_with_thread_mode DEBUG vector COMMAND anywarp_bench --seconds 0)
+anywarp_cuda_test(bench.limits_agree_with_the_host DEBUG vector COMMAND anywarp_bench --limits --seconds 0)
 anywarp_vulkan_test(vulkan.bench_agrees_with_twins DEBUG vector COMMAND $<TARGET_FILE:anywarp_bench> --device vulkan --seconds 0)

@@ -231,6 +231,74 @@ void game_of_life(Workload& w) {
            {w.input(uniform<uint8_t>(n * n, 0, 2)), w.output<uint8_t>(n * n), n, n});
 }
 
+// Both 16-bit formats, between 2^-8 and 4 in size. `one` is the bits of 1.0, and `octave` those of an exponent step.
+std::vector<uint16_t> short_floats(size_t count, int one, int octave, uint64_t seed = 1) {
+  std::vector<uint16_t> values = uniform<uint16_t>(count, one - 8 * octave, one + 2 * octave, seed);
+  for (uint16_t& value : values) value |= value << 15;
+  return values;
+}
+
+std::vector<uint16_t> halves(size_t count, uint64_t seed = 1) { return short_floats(count, 0x3C00, 0x400, seed); }
+
+void matvec_f16(Workload& w) {
+  const int rows = 8192, columns = 1024;
+  w.launch("matvec_f16", {rows * 128}, {128},
+           {w.input(halves(rows * columns)), w.input(floats(columns)), w.output<float>(rows), columns / 2});
+}
+
+// A scale and 32 bytes take 17 halves, so any halves are valid.
+void matvec_q8(Workload& w) {
+  const int rows = 8192, length = 48;
+  w.launch("matvec_q8", {rows * 128}, {128},
+           {w.input(halves(rows * length * 17)), w.input(halves(length * 17, 2)), w.output<float>(rows), length});
+}
+
+void causal_softmax(Workload& w) {
+  const int side = 512, rows = 12 * side;
+  w.launch("causal_softmax", {rows * 32}, {32},
+           {w.input(uniform<float>(rows * side, -4, 4)), w.output<float>(rows * side), side});
+}
+
+void gelu_bf16(Workload& w) {
+  const int n = 2 * kMillion;
+  w.outliers = 0.02;
+  w.launch("gelu_bf16", {n / 8}, kLine, {w.input(short_floats(n, 0x3F80, 0x80)), w.output<uint16_t>(n)});
+}
+
+void adamw(Workload& w) {
+  const int n = 1'500'000;
+  w.launch("adamw", {n}, {512},
+           {w.output(floats(n)), w.input(floats(n, 2)), w.output(floats(n, 3)),
+            w.output(uniform<float>(n, 0.1, 1, 4)), 0.001f, 0.7f, 0.3f, n});
+}
+
+void scan_items(Workload& w) {
+  const int n = 2 * kMillion;
+  w.launch("scan_items", {n / 8}, {128}, {w.input(uniform<int>(n, 0, 100)), w.output<int>(n)});
+}
+
+void radix_pass(Workload& w) {
+  const int n = kMillion;
+  w.launch("radix_pass", {n / 8}, {128}, {w.input(keys(n)), w.output<unsigned>(n), 20});
+}
+
+void walsh_shared(Workload& w) {
+  const int n = kMillion;
+  w.launch("walsh_shared", {n / 4}, kLine, {w.input(floats(n)), w.output<float>(n)});
+}
+
+void binomial_tree(Workload& w) {
+  const int options = 32;
+  w.tolerance = 1e-4;
+  w.launch("binomial_tree", {options * 128}, {128},
+           {w.input(uniform<float>(options, 1, 5)), w.output<float>(options)});
+}
+
+void gemm_8x8(Workload& w, int n) {
+  w.launch("gemm_8x8", {n / 128 * kLine.x, n / 128}, kLine,
+           {w.input(floats(n * n)), w.input(floats(n * n, 2)), w.output<float>(n * n), n});
+}
+
 constexpr Case kCases[] = {
     {"vector_add", "streaming", vector_add},
     {"saxpy_grid_stride", "streaming", saxpy_grid_stride},
@@ -268,10 +336,43 @@ constexpr Case kCases[] = {
     {"hash_rounds", "integer", hash_rounds},
     {"modular_power", "integer", modular_power},
     {"game_of_life", "integer", game_of_life},
+    {"matvec_f16", "language", matvec_f16},
+    {"matvec_q8", "language", matvec_q8},
+    {"causal_softmax", "language", causal_softmax},
+    {"gelu_bf16", "language", gelu_bf16},
+    {"adamw", "language", adamw},
+    {"scan_items", "blocked", scan_items},
+    {"radix_pass", "blocked", radix_pass},
+    {"walsh_shared", "blocked", walsh_shared},
+    {"binomial_tree", "blocked", binomial_tree},
+    {"gemm_8x8", "blocked", [](Workload& w) { gemm_8x8(w, 512); }},
 };
+
+constexpr int kTriadLength = 32 * kMillion;
+
+void triad(Workload& w, const char* kernel, Shape threads) {
+  const int n = kTriadLength;
+  w.launch(kernel, threads, kLine, {w.input(floats(n)), w.input(floats(n, 2)), w.output<float>(n), 0.5f, n});
+}
+
+constexpr Case kLimitCases[] = {
+    {"triad", "triad", [](Workload& w) { triad(w, "triad", {kTriadLength}); }},
+    {"triad_grid_stride", "triad", [](Workload& w) { triad(w, "triad_grid_stride", kResidentThreads); }},
+    {"triad_float4", "triad", [](Workload& w) { triad(w, "triad_float4", {kTriadLength / 4}); }},
+    {"sgemm_4x4", "matrix", [](Workload& w) { gemm(w, "gemm_registers", 1024, 4); }},
+    {"sgemm_8x8", "blocked", [](Workload& w) { gemm_8x8(w, 1024); }},
+};
+
+void tiny_launch(Workload& w) {
+  const int n = 32;
+  w.launch("vector_add", {n}, {n}, {w.input(floats(n)), w.input(floats(n, 2)), w.output<float>(n), n});
+}
 
 }  // namespace
 
+const Case kLaunchCase = {"launch", "streaming", tiny_launch};
+
 std::span<const Case> all_cases() { return kCases; }
+std::span<const Case> limit_cases() { return kLimitCases; }
 
 }  // namespace anywarp::bench

@@ -35,7 +35,7 @@ class CudaDevice : public Device {
     return name.data();
   }
 
-  void load(std::string_view source, const Workload& workload) override {
+  void load(const Workload& workload) override {
     workload_ = &workload;
     for (const CUdeviceptr array : arrays_) check(cuMemFree(array), "cuMemFree");
     arrays_.clear();
@@ -43,8 +43,11 @@ class CudaDevice : public Device {
       check(cuMemAlloc(&arrays_.emplace_back(), array.bytes.size()), "cuMemAlloc");
       check(cuMemcpyHtoD(arrays_.back(), array.bytes.data(), array.bytes.size()), "cuMemcpyHtoD");
     }
+  }
+
+  void bind_kernels(std::string_view source) override {
     bound_.clear();
-    for (const Launch& launch : workload.launches) bound_.push_back(bind(module(source), launch));
+    for (const Launch& launch : workload_->launches) bound_.push_back(bind(module(source), launch));
   }
 
   void run() override {

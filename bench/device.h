@@ -8,7 +8,7 @@
 
 namespace anywarp::bench {
 
-// Runs one workload at a time through CUDA, OpenCL or Vulkan. Every call throws Error on failure.
+// Runs one workload at a time through CUDA, OpenCL, Vulkan or host code. Every call throws Error on failure.
 class Device {
  public:
   virtual ~Device() = default;
@@ -16,7 +16,9 @@ class Device {
   // The runtime's own name and version.
   virtual std::string description() = 0;
   // Replaces the current workload, which must outlive its use.
-  virtual void load(std::string_view source, const Workload& workload) = 0;
+  virtual void load(const Workload& workload) = 0;
+  // Finds the workload's kernels. This or the first run compiles them.
+  virtual void bind_kernels(std::string_view source) = 0;
   // Makes all the launches, and waits for them.
   virtual void run() = 0;
   virtual std::string read(ArrayId array) = 0;
@@ -25,5 +27,6 @@ class Device {
 std::unique_ptr<Device> open_cuda_device();
 std::unique_ptr<Device> open_opencl_device();
 std::unique_ptr<Device> open_glsl_device();
+std::unique_ptr<Device> open_host_device();
 
 }  // namespace anywarp::bench

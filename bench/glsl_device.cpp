@@ -32,7 +32,7 @@ class GlslDevice : public Device {
     return fmt::format("{}, {}", adapter_.properties.deviceName, adapter_.driver);
   }
 
-  void load(std::string_view /*source*/, const Workload& workload) override {
+  void load(const Workload& workload) override {
     workload_ = &workload;
     arrays_.clear();
     batch_.begin();
@@ -44,8 +44,11 @@ class GlslDevice : public Device {
     }
     finish();
     batch_.release_memory();
+  }
+
+  void bind_kernels(std::string_view /*source*/) override {
     bound_.clear();
-    for (const Launch& launch : workload.launches) bound_.push_back(bind(launch));
+    for (const Launch& launch : workload_->launches) bound_.push_back(bind(launch));
   }
 
   void run() override {

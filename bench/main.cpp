@@ -18,12 +18,17 @@ struct Options {
   std::string device = "cpu";
   std::string native_driver;
   bool flushes = false;
+  bool uses_nvcc = false;
+  bool scaling = false;
+  bool limits = false;
   double seconds = 0.25;
   bool no_peers = false;
   bool no_check = false;
   bool json = false;
   bool list = false;
   std::string worker_api;
+
+  std::span<const Case> cases() const { return limits ? limit_cases() : all_cases(); }
 
   bool selects(std::string_view name) const {
     return filters.empty() || std::ranges::any_of(filters, [&](const std::string& filter) {
@@ -41,8 +46,11 @@ void declare_options(CLI::App& app, Options& options) {
       ->capture_default_str();
   app.add_option("--native", options.native_driver, "NVIDIA's libcuda.so.1, as one more peer")
       ->check(CLI::ExistingFile);
-  app.add_flag("--ftz", options.flushes,
+  CLI::Option* ftz = app.add_flag("--ftz", options.flushes,
                "Use kernels built with -ftz=true, which flush subnormals as shaders do");
+  app.add_flag("--nvcc", options.uses_nvcc, "Use the kernels as nvcc compiles them")->excludes(ftz);
+  app.add_flag("--scaling", options.scaling, "Add anywarp on one core as a peer");
+  app.add_flag("--limits", options.limits, "Time triads beside OpenMP's, and matrix products beside OpenBLAS's");
   app.add_flag("--no-peers", options.no_peers, "Ignore the peers, and check results against thread mode");
   app.add_flag("--no-check", options.no_check, "Without peers, do not run thread mode either");
   app.add_option("--seconds", options.seconds, "Time for each kernel on each runtime; 0 only checks results")
@@ -68,6 +76,11 @@ std::deque<Worker> make_workers(const Options& options) {
   std::deque<Worker> workers;
   workers.emplace_back(
       Runtime{kOurName, "cuda", {fmt::format("ANYWARP_DEBUG=kernels,{}", words != nullptr ? words : "")}});
+  if (options.limits) {
+    // Its threads must not spin on into our turn.
+    workers.emplace_back(Runtime{"host", "host", {"KMP_BLOCKTIME=1", "GOMP_SPINCOUNT=30000", "OPENBLAS_THREAD_TIMEOUT=22"}});
+    return workers;
+  }
   for (const auto& [name, prefix] : options.peer_prefixes) {
     if (!options.no_peers && !prefix.empty()) workers.emplace_back(peer_runtime(name, prefix));
   }
@@ -79,22 +92,24 @@ std::deque<Worker> make_workers(const Options& options) {
     if (!options.no_peers) workers.emplace_back(Runtime{"glsl", "glsl", {}});
     if (!options.no_check) workers.emplace_back(Runtime{"the CPU", "cuda", {"ANYWARP_DEVICE=cpu"}, false});
   }
+  if (options.scaling) workers.emplace_back(Runtime{"one core", "cuda", {}, true, true});
   if (workers.size() == 1 && !options.no_check) {
     workers.emplace_back(Runtime{"thread mode", "cuda", {"ANYWARP_DEBUG=threads"}, false});
   }
   return workers;
 }
 
-std::vector<std::string_view> all_names() {
-  std::vector<std::string_view> names = {kWarmStartName};
-  for (const Case& benchmark : all_cases()) names.push_back(benchmark.name);
+std::vector<std::string_view> all_names(const Options& options) {
+  std::vector<std::string_view> names;
+  if (!options.limits) names = {kWarmStartName, kLaunchCase.name};
+  for (const Case& benchmark : options.cases()) names.push_back(benchmark.name);
   return names;
 }
 
 void check_filters(const Options& options) {
   for (const std::string& filter : options.filters) {
     const auto matches = [&](std::string_view name) { return name.find(filter) != std::string_view::npos; };
-    if (std::ranges::none_of(all_names(), matches)) {
+    if (std::ranges::none_of(all_names(options), matches)) {
       fail(ErrorKind::InvalidInput, "no benchmark's name contains '{}'; --list shows them", filter);
     }
   }
@@ -103,11 +118,19 @@ void check_filters(const Options& options) {
 bool run_benchmarks(const Options& options) {
   check_filters(options);
   setenv("ANYWARP_DEVICE", options.device.c_str(), 1);
-  if (options.flushes) setenv(kFlushVariable, "1", 1);
-  std::deque<Worker> workers = make_workers(options);
+  if (options.flushes || options.uses_nvcc) setenv(kBuildVariable, options.flushes ? "_ftz" : "_nvcc", 1);
+  if (options.uses_nvcc && !std::filesystem::exists(ptx_path(kLaunchCase.source)))
+    fail(ErrorKind::InvalidInput, "--nvcc: nvcc's PTX has not been built; `./dev bench --nvcc` does that if nvcc is installed");
   Report report;
+  report.has_cold_caches = options.seconds != 0 && options.device == "cpu" && !options.limits;
+  const TemporaryDirectory caches;
+  if (report.has_cold_caches) {
+    setenv("ANYWARP_CACHE_DIR", (caches.path() / "anywarp").c_str(), 1);
+    setenv("POCL_CACHE_DIR", (caches.path() / "pocl").c_str(), 1);
+  }
+  std::deque<Worker> workers = make_workers(options);
   report.machine = describe_machine();
-  if (options.selects(kWarmStartName))
+  if (!options.limits && options.selects(kWarmStartName))
     report.warm_start = measure_warm_start((install_prefix() / "examples/vector_add").c_str());
   for (Worker& worker : workers) {
     const Runtime& runtime = worker.runtime();
@@ -116,13 +139,15 @@ bool run_benchmarks(const Options& options) {
   }
 
   if (!options.json) print_heading(report);
-  for (const Case& benchmark : all_cases()) {
+  for (const Case& benchmark : options.cases()) {
     if (!options.selects(benchmark.name)) continue;
     report.cases.push_back(measure_case(benchmark, workers, options.seconds));
     if (!options.json) print_row(report, report.cases.back());
   }
+  if (!options.limits && options.selects(kLaunchCase.name)) report.launch = measure_case(kLaunchCase, workers, options.seconds);
   options.json ? print_json(report) : print_summary(report);
-  return std::ranges::all_of(report.cases, [](const CaseResult& result) { return result.problems.empty(); });
+  const auto is_sound = [](const CaseResult& result) { return result.problems.empty(); };
+  return std::ranges::all_of(report.cases, is_sound) && (!report.launch || is_sound(*report.launch));
 }
 
 }  // namespace
@@ -138,7 +163,7 @@ int main(int argc, char** argv) {
     if (!options.worker_api.empty()) {
       serve(options.worker_api);
     } else if (options.list) {
-      for (const std::string_view name : all_names()) fmt::print("{}\n", name);
+      for (const std::string_view name : all_names(options)) fmt::print("{}\n", name);
     } else if (!run_benchmarks(options)) {
       return 1;
     }

@@ -47,7 +47,7 @@ class OpenClDevice : public Device {
            query_text(clGetDeviceInfo, device_, CL_DRIVER_VERSION);
   }
 
-  void load(std::string_view source, const Workload& workload) override {
+  void load(const Workload& workload) override {
     workload_ = &workload;
     for (cl_kernel kernel : kernels_) clReleaseKernel(kernel);
     for (cl_mem array : arrays_) clReleaseMemObject(array);
@@ -57,7 +57,10 @@ class OpenClDevice : public Device {
       arrays_.push_back(create("clCreateBuffer", clCreateBuffer, context_, CL_MEM_COPY_HOST_PTR,
                                array.bytes.size(), const_cast<char*>(array.bytes.data())));
     }
-    for (const Launch& launch : workload.launches) kernels_.push_back(bind(program(source), launch));
+  }
+
+  void bind_kernels(std::string_view source) override {
+    for (const Launch& launch : workload_->launches) kernels_.push_back(bind(program(source), launch));
   }
 
   void run() override {

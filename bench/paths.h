@@ -10,12 +10,12 @@
 // What the build leaves beside the benchmark's programs.
 namespace anywarp::bench {
 
-// When it is set, kernels come from the build that flushes subnormal floats, as shaders do.
-inline constexpr const char* kFlushVariable = "ANYWARP_BENCH_FTZ";
+// Names another build of the kernels: "_ftz", which flushes subnormal floats as shaders do, or "_nvcc".
+inline constexpr const char* kBuildVariable = "ANYWARP_BENCH_BUILD";
 
 inline std::filesystem::path ptx_path(std::string_view source) {
-  return install_prefix() /
-         fmt::format("bench/{}{}.ptx", source, std::getenv(kFlushVariable) != nullptr ? "_ftz" : "");
+  const char* build = std::getenv(kBuildVariable);
+  return install_prefix() / fmt::format("bench/{}{}.ptx", source, build != nullptr ? build : "");
 }
 
 inline std::filesystem::path twin_path(std::string_view kernel) {

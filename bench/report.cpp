@@ -51,6 +51,31 @@ void print_cells(const Report& report, std::string_view name, std::string_view m
   for (const std::string& peer : report.peers) print(cell(speedup, peer));
 }
 
+using Figures = std::map<std::string, double>;  // by runtime
+
+// What the first runs took beyond later ones, in all.
+Figures compile_seconds(const Report& report) {
+  Figures seconds;
+  for (const CaseResult& result : report.cases) {
+    for (const auto& [runtime, timing] : result.times)
+      seconds[runtime] += (result.first_ms.at(runtime) - timing.median_ms) / 1000;
+  }
+  return seconds;
+}
+
+Figures launch_microseconds(const CaseResult& launch) {
+  Figures microseconds;
+  for (const auto& [runtime, timing] : launch.times) microseconds[runtime] = timing.median_ms * 1000;
+  return microseconds;
+}
+
+void print_figures(std::string_view title, const Figures& figures, std::string_view unit) {
+  if (figures.empty()) return;
+  fmt::print("\n{}:", title);
+  for (const auto& [runtime, figure] : figures) fmt::print("  {} {:.2f} {}", runtime, figure, unit);
+  fmt::print("\n");
+}
+
 nlohmann::ordered_json or_null(std::optional<double> value) {
   return value ? nlohmann::ordered_json(*value) : nullptr;
 }
@@ -95,6 +120,11 @@ void print_summary(const Report& report) {
     });
     fmt::print("\n");
   }
+  if (report.has_cold_caches) print_figures("compiling these kernels", compile_seconds(report), "s");
+  if (report.launch) {
+    print_figures("a launch and its wait", launch_microseconds(*report.launch), "us");
+    for (const std::string& problem : report.launch->problems) fmt::print("    {}\n", problem);
+  }
   if (report.warm_start) {
     fmt::print("\nwarm start of examples/vector_add: {:.1f} ms, {:.1f} MB\n", report.warm_start->milliseconds,
                report.warm_start->megabytes);
@@ -108,6 +138,7 @@ void print_json(const Report& report) {
     for (const auto& [runtime, timing] : result.times) {
       row["best_ms"][runtime] = timing.best_ms;
       row["median_ms"][runtime] = timing.median_ms;
+      row["first_ms"][runtime] = result.first_ms.at(runtime);
     }
     for (const std::string& peer : report.peers) row["speedup"][peer] = or_null(speedup(result, peer));
     row["agrees_with"] = result.agrees_with;
@@ -117,6 +148,8 @@ void print_json(const Report& report) {
   for (const std::string& peer : report.peers) {
     json["geometric_mean_speedup"][peer] = or_null(geometric_mean(report, speedup, peer));
   }
+  if (report.has_cold_caches) json["compile_seconds"] = compile_seconds(report);
+  if (report.launch) json["launch_microseconds"] = launch_microseconds(*report.launch);
   if (report.warm_start) {
     json["warm_start"] = {{"ms", report.warm_start->milliseconds}, {"mb", report.warm_start->megabytes}};
   }

@@ -15,6 +15,8 @@ struct Report {
   std::vector<std::string> peers;
   std::optional<WarmStart> warm_start;
   std::vector<CaseResult> cases;
+  std::optional<CaseResult> launch;
+  bool has_cold_caches = false;
 };
 
 std::string describe_machine();

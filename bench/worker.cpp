@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include <sched.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -50,20 +51,35 @@ class Server {
     if (!device_)
       device_ = api_ == "cuda"   ? open_cuda_device()
                 : api_ == "glsl" ? open_glsl_device()
+                : api_ == "host" ? open_host_device()
                                  : open_opencl_device();
     if (verb == "describe") return device_->description();
     if (verb == "read") return device_->read({std::stoul(operand)});
     if (verb == "time") return time(std::stod(operand));
-    const Case& benchmark = *std::ranges::find(all_cases(), operand, &Case::name);
-    workload_ = benchmark.workload();
-    device_->load(benchmark.source, workload_);
-    device_->run();
-    return "";
+    for (const std::span<const Case> cases : {all_cases(), limit_cases()}) {
+      if (const auto found = std::ranges::find(cases, operand, &Case::name); found != cases.end())
+        return prepare(*found);
+    }
+    return prepare(kLaunchCase);
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  static double milliseconds_since(Clock::time_point start) {
+    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+  }
+
+  std::string prepare(const Case& benchmark) {
+    workload_ = benchmark.workload();
+    device_->load(workload_);
+    const auto start = Clock::now();
+    device_->bind_kernels(benchmark.source);
+    device_->run();
+    return std::to_string(milliseconds_since(start));
+  }
+
   std::string time(double seconds) {
-    using Clock = std::chrono::steady_clock;
     const auto end = Clock::now() + std::chrono::duration<double>(seconds);
     // Another runtime ran last: wake this one's threads, and bring its arrays back into the caches.
     device_->run();
@@ -71,7 +87,7 @@ class Server {
     do {
       const auto start = Clock::now();
       device_->run();
-      const double milliseconds = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+      const double milliseconds = milliseconds_since(start);
       samples.append(reinterpret_cast<const char*>(&milliseconds), sizeof milliseconds);
     } while (Clock::now() < end);
     return samples;
@@ -120,6 +136,7 @@ void Worker::start() {
   socket_ = ends[0];
   std::vector<std::string> command = runtime_.environment;
   command.insert(command.begin(), "env");
+  if (runtime_.has_one_core) command.insert(command.end(), {"taskset", "-c", std::to_string(sched_getcpu())});
   command.insert(command.end(), {std::filesystem::read_symlink("/proc/self/exe"), "--worker", runtime_.api});
   process_ = std::thread([command, theirs = ends[1], log = log_.descriptor()] {
     try {

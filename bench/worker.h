@@ -13,9 +13,10 @@ namespace anywarp::bench {
 
 struct Runtime {
   std::string name;
-  std::string api;                       // "cuda", "opencl" or "glsl"
+  std::string api;                       // "cuda", "opencl", "glsl" or "host"
   std::vector<std::string> environment;  // NAME=VALUE
   bool timed = true;
+  bool has_one_core = false;
 
   bool can_run(const Case& benchmark) const;
 };
@@ -30,8 +31,8 @@ class Worker {
 
   const Runtime& runtime() const { return runtime_; }
   std::string description() { return ask("describe", ""); }
-  // Loads the case, and runs it once.
-  void prepare(const Case& benchmark) { ask("prepare", benchmark.name); }
+  // Loads the case, and runs it once. Returns the milliseconds that compiling and running took.
+  double prepare(const Case& benchmark) { return std::stod(ask("prepare", benchmark.name)); }
   std::string read(ArrayId array) { return ask("read", std::to_string(array.index)); }
   // Runs the prepared case for about `seconds`, and returns each run's milliseconds.
   std::vector<double> time(double seconds);

@@ -96,5 +96,9 @@ struct Case {
 };
 
 std::span<const Case> all_cases();
+// Those that show how near a kernel comes to the machine's bandwidth and arithmetic. Host code is their twin.
+std::span<const Case> limit_cases();
+// One warp with almost nothing to do, which times a launch and the wait for it.
+extern const Case kLaunchCase;
 
 }  // namespace anywarp::bench

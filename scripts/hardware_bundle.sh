@@ -14,7 +14,7 @@ cp -L "$build"/lib/lib{cuda.so.1,cudart.so.13} "$root/lib"
 cp "$build/src/compiler/driver/anywarp-compiler-standalone" "$root/libexec/anywarp-compiler"
 cp "$build"/bench/{anywarp-bench,*.ptx,*.spv} "$root/bench"
 # The benchmark links OpenCL's loader for its CPU peers.
-cp -L "$(ldd "$build/bench/anywarp-bench" | sed -n 's/.*libOpenCL.* => \(.*\) (0x.*/\1/p')" "$root/lib"
+ldd "$build/bench/anywarp-bench" | sed -n 's/.*lib\(OpenCL\|g\?omp\).* => \(.*\) (0x.*/\2/p' | xargs -d '\n' cp -Lt "$root/lib"
 find tests/conformance -name '*.cu' -printf '%P\n' | while read -r source; do
   program=${source%.cu}
   cp "$build/tests/conformance/${program//\//_}" "$root/tests"

@@ -1,7 +1,4 @@
-__device__ float warp_sum(float value) {
-  for (int offset = 16; offset > 0; offset /= 2) value += __shfl_xor_sync(0xffffffff, value, offset);
-  return value;
-}
+#include "warp_sum.cuh"
 
 extern "C" __global__ void dot_shuffle(const float* a, const float* b, float* sums, int n) {
   __shared__ float partial[32];
