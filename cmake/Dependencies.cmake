@@ -5,7 +5,7 @@ find_package(CLI11 REQUIRED)
 
 # llvm-config is asked directly: Debian's LLVMConfig.cmake wants development packages that we do not use.
 find_program(ANYWARP_LLVM_CONFIG NAMES llvm-config-22 REQUIRED)
-foreach(part includedir libdir bindir)
+foreach(part includedir libdir bindir targets-built)
   execute_process(COMMAND ${ANYWARP_LLVM_CONFIG} --${part} OUTPUT_VARIABLE ANYWARP_LLVM_${part}
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
@@ -13,7 +13,12 @@ find_library(ANYWARP_LIBLLVM NAMES LLVM-22 HINTS ${ANYWARP_LLVM_libdir} REQUIRED
 
 add_library(anywarp::llvm INTERFACE IMPORTED)
 target_include_directories(anywarp::llvm SYSTEM INTERFACE ${ANYWARP_LLVM_includedir})
-target_link_libraries(anywarp::llvm INTERFACE ${ANYWARP_LIBLLVM})
+target_link_libraries(anywarp::llvm INTERFACE $<$<NOT:$<BOOL:$<TARGET_PROPERTY:HAS_OWN_LLVM>>>:${ANYWARP_LIBLLVM}>)
+
+find_library(ANYWARP_LLD_ELF lldELF HINTS ${ANYWARP_LLVM_libdir} REQUIRED)
+find_library(ANYWARP_LLD_COMMON lldCommon HINTS ${ANYWARP_LLVM_libdir} REQUIRED)
+add_library(anywarp::lld INTERFACE IMPORTED)
+target_link_libraries(anywarp::lld INTERFACE ${ANYWARP_LLD_ELF} ${ANYWARP_LLD_COMMON} anywarp::llvm z zstd)
 
 # NVIDIA's compiler is optional, and only tests use it. A wrapper that outlived its toolkit does not count, and
 # neither does our own nvcc.

@@ -11,7 +11,7 @@ mkdir -p "$root"/{bin,lib,libexec,bench,tests}
 
 cp "$build/bin/anywarp" "$root/bin"
 cp -L "$build"/lib/lib{cuda.so.1,cudart.so.13} "$root/lib"
-cp "$build/src/compiler/driver/anywarp-compiler-standalone" "$root/libexec/anywarp-compiler"
+cp "$build/libexec/anywarp-compiler" "$root/libexec"
 cp "$build"/bench/{anywarp-bench,*.ptx,*.spv} "$root/bench"
 # The benchmark links OpenCL's loader for its CPU peers.
 ldd "$build/bench/anywarp-bench" | sed -n 's/.*lib\(OpenCL\|g\?omp\).* => \(.*\) (0x.*/\2/p' | xargs -d '\n' cp -Lt "$root/lib"
@@ -19,7 +19,7 @@ find tests/conformance -name '*.cu' -printf '%P\n' | while read -r source; do
   program=${source%.cu}
   cp "$build/tests/conformance/${program//\//_}" "$root/tests"
 done
-strip "$root"/{bin,lib,tests}/* "$root/bench/anywarp-bench"
+strip "$root"/{bin,lib,libexec,tests}/* "$root/bench/anywarp-bench"
 
 cp tests/vulkan/{run_cases.sh,refusals.txt} LICENSE "$root"
 cp scripts/hardware_run.sh "$root/run"

@@ -85,5 +85,4 @@ add_library(anywarp_runtime STATIC
   specialisation.cpp
   thread_state.cpp
   transfers.cpp)
-set_source_files_properties(compiler_client.cpp PROPERTIES COMPILE_DEFINITIONS ANYWARP_LIBLLVM="${ANYWARP_LIBLLVM}")
 target_link_libraries(anywarp_runtime PUBLIC anywarp_devices anywarp_fatbin anywarp_ptx)

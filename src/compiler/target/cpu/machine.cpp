@@ -1,6 +1,5 @@
 #include "compiler/target/cpu/machine.h"
 
-#include <dlfcn.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -13,11 +12,9 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/passes/pass_runner.h"
+#include "compiler/target/cpu/link.h"
 #include "support/debug_options.h"
 #include "support/error.h"
-#include "support/files.h"
-#include "support/prefix.h"
-#include "support/process.h"
 
 namespace anywarp::cpu {
 namespace {
@@ -62,36 +59,6 @@ std::string generate(llvm::TargetMachine& machine, llvm::Module& module, llvm::C
   }
   passes.run(module);
   return std::string(bytes);
-}
-
-// Code calls these libraries for what the processor lacks. The copies that this process uses are certain to
-// exist, which development files are not.
-void add_system_libraries(std::vector<std::string>& command) {
-  for (const char* symbol : {"fma", "getpid", "__divti3"}) {
-    Dl_info found{};
-    const void* address = dlsym(RTLD_DEFAULT, symbol);
-    if (address != nullptr && dladdr(address, &found) != 0) command.emplace_back(found.dli_fname);
-  }
-}
-
-std::string link(const std::string& object, bool for_host) {
-  const MemoryFile input("object", object);
-  const MemoryFile output("library");
-  std::vector<std::string> command = {
-      llvm_tool("ld.lld"), "-shared", "--threads=1", "--eh-frame-hdr", "-z", "now", "-o", "-",
-      "/proc/self/fd/0"};
-  if (for_host) {
-    command.insert(command.end(), {"--no-undefined", "--as-needed"});
-    add_system_libraries(command);
-  }
-  const MemoryFile errors("errors");
-  const ProcessStatus status = run_process(
-      command, {.input = input.descriptor(), .output = output.descriptor(), .error = errors.descriptor()});
-  std::string library = output.read();
-  if (status.exit_code != 0 || library.empty()) {
-    fail(ErrorKind::Internal, "the linker failed: {}", errors.read());
-  }
-  return library;
 }
 
 }  // namespace
@@ -150,7 +117,7 @@ std::string Machine::build_shared_object(llvm::Module& module) const {
   run_timed("generate_code", [&] { bytes = generate(*machine_, module, llvm::CodeGenFileType::ObjectFile); });
   const bool for_host =
       machine_->getTargetTriple().getArch() == llvm::Triple(llvm::sys::getProcessTriple()).getArch();
-  run_timed("link", [&] { bytes = link(bytes, for_host); });
+  run_timed("link", [&] { bytes = link_shared_object(bytes, for_host); });
   return bytes;
 }
 
