@@ -79,10 +79,9 @@ std::deque<Worker> make_workers(const Options& options) {
   if (options.limits) {
     // Its threads must not spin on into our turn.
     workers.emplace_back(Runtime{"host", "host", {"KMP_BLOCKTIME=1", "GOMP_SPINCOUNT=30000", "OPENBLAS_THREAD_TIMEOUT=22"}});
-    return workers;
   }
   for (const auto& [name, prefix] : options.peer_prefixes) {
-    if (!options.no_peers && !prefix.empty()) workers.emplace_back(peer_runtime(name, prefix));
+    if (!options.no_peers && !options.limits && !prefix.empty()) workers.emplace_back(peer_runtime(name, prefix));
   }
   if (options.native_driver.find_first_of(" :") != std::string::npos)
     fail(ErrorKind::InvalidInput, "--native: the path cannot have a space or a colon; make a link to it");
@@ -122,7 +121,8 @@ bool run_benchmarks(const Options& options) {
   if (options.uses_nvcc && !std::filesystem::exists(ptx_path(kLaunchCase.source)))
     fail(ErrorKind::InvalidInput, "--nvcc: nvcc's PTX has not been built; `./dev bench --nvcc` does that if nvcc is installed");
   Report report;
-  report.has_cold_caches = options.seconds != 0 && options.device == "cpu" && !options.limits;
+  report.has_cold_caches = options.seconds != 0 && options.device == "cpu" && !options.limits &&
+ std::getenv("ANYWARP_CACHE_DIR") == nullptr;
   const TemporaryDirectory caches;
   if (report.has_cold_caches) {
     setenv("ANYWARP_CACHE_DIR", (caches.path() / "anywarp").c_str(), 1);

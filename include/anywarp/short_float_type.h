@@ -3,6 +3,7 @@
 struct __align__(2) __SHORT {
   __SHORT() = default;
   __ANYWARP_MEMBER constexpr __SHORT(const __RAW& __raw) : __x(__raw.x) {}
+  __ANYWARP_MEMBER operator __RAW() const { return __RAW{__x}; }
   __ANYWARP_MEMBER operator __RAW() const volatile { return __RAW{__x}; }
   __ANYWARP_MEMBER void operator=(const __RAW& __raw) volatile { __x = __raw.x; }
   __ANYWARP_MEMBER __SHORT& operator=(const __RAW& __raw) { return *this = __SHORT(__raw); }

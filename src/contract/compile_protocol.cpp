@@ -27,9 +27,9 @@ void from_json(const nlohmann::json& value, std::optional<Options>& options) {
 
 }  // namespace vulkan
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, kernel, block, mode, describe_only, vulkan)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, kernel, block, may_join_blocks, mode, describe_only, vulkan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ParameterRoles, common_inputs, outputs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelMetadata, mode, mode_reason, lanes, static_shared_bytes,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelMetadata, mode, mode_reason, lanes, joined_blocks, interleaved_blocks, static_shared_bytes,
                                    dynamic_shared_offset, local_bytes, scratch_bytes, flushes_subnormals,
                                    variables, roles, vulkan)
 

@@ -22,6 +22,8 @@ struct CompileOptions {
   std::string kernel;
   // The block shape to specialise on. The code accepts any extent in a dimension given as 0.
   std::array<uint32_t, 3> block = {0, 0, 0};
+  // The grid is so large that the CPU may run several narrow blocks in one vector. They have no dynamic shared memory.
+  bool may_join_blocks = false;
   ModeRequest mode = ModeRequest::Automatic;
   // Asks only for the sizes of static shared and local memory; the reply has no code.
   bool describe_only = false;
@@ -44,6 +46,8 @@ struct KernelMetadata {
   ExecutionMode mode = ExecutionMode::Threads;
   std::string mode_reason;  // why thread mode was chosen
   uint32_t lanes = 1;       // threads per step in vector mode
+  uint32_t joined_blocks = 1;  // neighbours along x that run side by side
+  uint32_t interleaved_blocks = 1;  // the most neighbours along x whose groups take turns
   uint32_t static_shared_bytes = 0;
   uint32_t dynamic_shared_offset = 0;  // static_shared_bytes, rounded up for the dynamic array's alignment
   uint32_t local_bytes = 0;            // per thread; recursion needs more

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -19,6 +20,11 @@ inline constexpr uint32_t kNamedBarriers = 16;
 inline constexpr size_t kBaseAlignment = 1024;
 // Vector code may read, and write back unchanged, this many bytes on either side of a block's shared memory.
 inline constexpr size_t kSharedSlack = 4096;
+
+// Blocks that run together have their shared memories one after the other, and this much in all. More would crowd
+// the first-level cache.
+inline constexpr uint32_t kMaxJointSharedBytes = 24 << 10;
+constexpr uint32_t shared_stride_for(uint32_t bytes) { return (std::max(bytes, 1U) + 63) / 64 * 64; }
 
 struct BlockContext;
 struct ThreadContext;
@@ -74,6 +80,7 @@ struct BlockContext {
   uint32_t block_size[3];
   uint32_t block_id[3];  // vector code advances block_id[0] as it goes
   uint32_t dynamic_shared_bytes;
+  uint32_t shared_stride;
   uint32_t parameter_bytes;
   uint32_t constant_bytes;
   uint32_t worker_index;
@@ -89,7 +96,9 @@ struct ThreadContext {
   uint32_t linear_id;
 };
 
-// Runs `count` (at least 1) blocks, from context->block_id along x.
+// Runs `count` (at least 1) blocks, from context->block_id along x. The first is a multiple of
+// KernelMetadata::joined_blocks. If KernelMetadata::interleaved_blocks is over 1, `count` is at most that, and several
+// blocks must fit in kMaxJointSharedBytes.
 using VectorEntry = void (*)(BlockContext* context, uint32_t count);
 // Runs one thread.
 using ThreadEntry = void (*)(ThreadContext* context);

@@ -8,7 +8,7 @@
 namespace anywarp::runtime {
 namespace {
 
-std::string key_of(const PtxSource& source) { return digest("launches " + source.text_digest); }
+std::string key_of(const PtxSource& source) { return digest("launches 2 " + source.text_digest); }
 
 // One line for each launch, with a line break before it.
 std::string read_history(const KernelCache& cache, const PtxSource& source) {
@@ -22,16 +22,16 @@ std::vector<PastLaunch> past_launches(const KernelCache& cache, const PtxSource&
   std::vector<PastLaunch> launches;
   std::istringstream words(read_history(cache, source));
   PastLaunch launch;
-  auto& [block, shared_bytes, translates] = launch.specialisation;
-  while (words >> launch.kernel >> block[0] >> block[1] >> block[2] >> shared_bytes >> translates)
+  auto& [block, shared_bytes, translates, joins] = launch.specialisation;
+  while (words >> launch.kernel >> block[0] >> block[1] >> block[2] >> shared_bytes >> translates >> joins)
     launches.push_back(launch);
   return launches;
 }
 
 void record_launch(KernelCache& cache, const PtxSource& source, const PastLaunch& launch) {
-  const auto& [block, shared_bytes, translates] = launch.specialisation;
-  const std::string line = fmt::format("\n{} {} {} {} {} {:d}", launch.kernel, block[0], block[1], block[2],
-                                       shared_bytes, translates);
+  const auto& [block, shared_bytes, translates, joins] = launch.specialisation;
+  const std::string line = fmt::format("\n{} {} {} {} {} {:d} {:d}", launch.kernel, block[0], block[1], block[2],
+                                       shared_bytes, translates, joins);
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   const std::string history = read_history(cache, source);

@@ -7,11 +7,12 @@
 
 namespace anywarp::runtime {
 
-// What one compiled variant of a kernel is for. Only Vulkan devices use more than the block.
+// What one compiled variant of a kernel is for. 
 struct Specialisation {
   Extent block = {};
-  uint32_t dynamic_shared_capacity = 0;
-  bool translates_addresses = false;
+  uint32_t dynamic_shared_capacity = 0;  // for Vulkan
+  bool translates_addresses = false;     // for Vulkan
+  bool may_join_blocks = false;          // for the CPU
 
   auto operator<=>(const Specialisation&) const = default;
 };
@@ -22,6 +23,10 @@ inline constexpr Specialisation kAnyBlock = {};
 // `target` is null for the CPU.
 CompileOptions options_for(const std::string& kernel, const Specialisation& specialisation,
                            const vulkan::Target* target);
+
+// Whether the blocks are too narrow to fill a vector, and so many that every processor would still have work if
+// neighbours shared one.
+bool may_join_blocks(const Launch& launch, uint32_t processors);
 
 std::string describe_mode(const KernelMetadata& metadata);
 

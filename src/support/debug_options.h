@@ -6,6 +6,7 @@ namespace anywarp {
 struct DebugOptions {
   bool thread_mode = false;     // "threads": run every kernel in thread mode
   bool require_vector = false;  // "vector": fail a kernel that would fall back to thread mode
+  bool joins_blocks = false;    // "join": let narrow blocks share vectors, however small the grid
   bool only_avx2 = false;       // "avx2": generate code as if the processor had nothing newer
   bool only_sse2 = false;       // "sse2": the same
   bool dump_ir = false;         // "ir": print the IR after each pass

@@ -10,6 +10,7 @@ add_library(anywarp_cpu_target STATIC
   vector/access_pattern.cpp
   vector/access_runs.cpp
   vector/canonicalise.cpp
+  vector/carry_values.cpp
   vector/cut_at_waits.cpp
   vector/edge_values.cpp
   vector/emit_access.cpp
@@ -17,7 +18,9 @@ add_library(anywarp_cpu_target STATIC
   vector/emit_guard.cpp
   vector/emit_instructions.cpp
   vector/find_obstacle.cpp
+  vector/flatten_branches.cpp
   vector/group_layout.cpp
+  vector/join_blocks.cpp
   vector/lane_addresses.cpp
   vector/lane_builder.cpp
   vector/lane_values.cpp
@@ -25,9 +28,11 @@ add_library(anywarp_cpu_target STATIC
   vector/outliner.cpp
   vector/patterned_load.cpp
   vector/patterned_store.cpp
+  vector/prefetch.cpp
   vector/schedule_groups.cpp
   vector/shape_analysis.cpp
   vector/shape_rules.cpp
+  vector/share_slots.cpp
   vector/simd_operations.cpp
   vector/structure_access.cpp
   vector/tuning.cpp

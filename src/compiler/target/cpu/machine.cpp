@@ -1,7 +1,11 @@
 #include "compiler/target/cpu/machine.h"
 
+#include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/CodeGen/Passes.h>
+#include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PassTimingInfo.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
@@ -54,10 +58,21 @@ std::string generate(llvm::TargetMachine& machine, llvm::Module& module, llvm::C
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream stream(bytes);
   llvm::legacy::PassManager passes;
-  if (machine.addPassesToEmitFile(passes, stream, nullptr, type)) {
-    fail(ErrorKind::Internal, "LLVM cannot generate code for {}", machine.getTargetTriple().str());
-  }
+  auto* code = new llvm::MachineModuleInfoWrapperPass(&machine);
+  llvm::TargetPassConfig* pipeline = machine.createPassConfig(passes);
+  passes.add(pipeline);
+  passes.add(code);
+  pipeline->setDisableVerify(true);
+  // These take a tenth of the time. Processors reorder by themselves, and kernels describe no variables.
+  pipeline->disablePass(&llvm::PostRASchedulerID);
+  pipeline->disablePass(&llvm::LiveDebugValuesID);
+  bool failed = pipeline->addISelPasses();
+  pipeline->addMachinePasses();
+  pipeline->setInitialized();
+  failed |= machine.addAsmPrinter(passes, stream, nullptr, type, code->getMMI().getContext());
+  if (failed) fail(ErrorKind::Internal, "LLVM cannot generate code for {}", machine.getTargetTriple().str());
   passes.run(module);
+  llvm::reportAndResetTimings();llvm::TimerGroup::printAll(llvm::errs());
   return std::string(bytes);
 }
 

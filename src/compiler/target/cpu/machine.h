@@ -20,6 +20,7 @@ struct SimdUnit {
   unsigned lanes = 4;  // of 32 bits, per register
   bool is_x86 = true;
 
+  unsigned registers() const { return is_x86 && level != SimdLevel::Avx512 ? 16 : 32; }
   bool has_mask_registers() const { return level == SimdLevel::Avx512; }
   bool has_masked_access(size_t bytes) const {
     return has_mask_registers() || (level == SimdLevel::Avx2 && bytes >= 4);

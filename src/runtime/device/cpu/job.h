@@ -32,13 +32,18 @@ class Job {
 
  protected:
   // Claims chunks of items and calls run(first, count) on each. Chunks grow until they hide the cost of
-  // claiming, and shrink towards the end so that the workers finish together.
+  // claiming, and shrink towards the end so that the workers finish together. Until then, a chunk
+  // has at least `preferred` items.
   template <typename Run>
-  void for_each_chunk(const Seat& seat, Run run) {
+  void for_each_chunk(const Seat& seat, Run run, uint64_t preferred = 1) {
     constexpr uint64_t kChunkNanoseconds = 100'000;
     const uint64_t start = now_nanoseconds();
     uint64_t before = start;
-    for (uint64_t count = 1;;) {
+    const auto within_share = [&](uint64_t count) {
+      const uint64_t share = single_items_.load(std::memory_order_relaxed) ? 1 : unclaimed() / (2 * seat.count);
+      return std::max<uint64_t>(std::min(std::max(count, preferred), share), 1);
+    };
+    for (uint64_t count = within_share(1);;) {
       const uint64_t first = next_.fetch_add(count, std::memory_order_relaxed);
       if (first >= items_) return;
       run(first, std::min(count, items_ - first));
@@ -46,10 +51,7 @@ class Job {
 
       const uint64_t after = now_nanoseconds();
       if (after - start > kChunkNanoseconds / 2) hurry(seat);
-      const uint64_t fitting = std::min(8 * count, count * kChunkNanoseconds / (after - before + 1));
-      const uint64_t share =
-          single_items_.load(std::memory_order_relaxed) ? 1 : unclaimed() / (2 * seat.count);
-      count = std::max<uint64_t>(std::min(fitting, share), 1);
+      count = within_share(std::min(8 * count, count * kChunkNanoseconds / (after - before + 1)));
       before = after;
     }
   }

@@ -33,6 +33,12 @@ Extent coordinates(uint64_t index, const Extent& extent) {
           static_cast<uint32_t>(row / extent[1])};
 }
 
+// The grid, in sets of joined blocks.
+Extent items_of(const Launch& launch) {
+  const uint32_t joined = static_cast<const CpuKernel&>(*launch.kernel).metadata().joined_blocks;
+  return {(launch.grid[0] - 1) / joined + 1, launch.grid[1], launch.grid[2]};
+}
+
 std::string show(const uint32_t* id) { return fmt::format("[{},{},{}]", id[0], id[1], id[2]); }
 
 class CpuThread final : public CallingThread {
@@ -77,6 +83,8 @@ class KernelJob::Runner : BlockContext {
     std::ranges::copy(launch_.grid, grid_size);
     std::ranges::copy(launch_.block, block_size);
     dynamic_shared_bytes = launch_.dynamic_shared_bytes;
+    shared_stride = cpu_abi::shared_stride_for(kernel_.metadata().dynamic_shared_offset + dynamic_shared_bytes);
+    interleaved_ = std::clamp(cpu_abi::kMaxJointSharedBytes / shared_stride, 1U, kernel_.metadata().interleaved_blocks);
     parameter_bytes = static_cast<uint32_t>(launch_.parameters.size());
     constant_bytes = kernel_.bindings().constant_bytes;
     worker_index = seat.index;
@@ -92,7 +100,7 @@ class KernelJob::Runner : BlockContext {
   void run() {
     const SubnormalMode mode(kernel_.metadata().flushes_subnormals);
     const std::optional<HardwareFault> fault = run_guarded([this] {
-      job_.for_each_chunk(seat_, [this](uint64_t first, uint64_t count) { run_blocks(first, count); });
+      job_.for_each_chunk(seat_, [this](uint64_t first, uint64_t count) { run_blocks(first, count); }, interleaved_);
     });
     if (fault) report(*fault);
   }
@@ -104,18 +112,24 @@ class KernelJob::Runner : BlockContext {
   bool in_thread_mode() const { return kernel_.metadata().mode == ExecutionMode::Threads; }
 
   void run_blocks(uint64_t first, uint64_t count) {
+    const Extent items = items_of(launch_);
+    const uint32_t joined = kernel_.metadata().joined_blocks;
     while (count > 0) {
       if (job_.faults_.raised()) abandon_guarded();
-      std::ranges::copy(coordinates(first, launch_.grid), block_id);
-      uint32_t blocks = 1;
+      std::ranges::copy(coordinates(first, items), block_id);
+      uint32_t done = 1;
       if (in_thread_mode()) {
         run_fibers();
       } else {
-        blocks = static_cast<uint32_t>(std::min<uint64_t>(count, grid_size[0] - block_id[0]));
+        done = static_cast<uint32_t>(std::min<uint64_t>(count, items[0] - block_id[0]));
+        if (kernel_.metadata().interleaved_blocks > 1) done = std::min(done, interleaved_);
+        block_id[0] *= joined;
+        const uint32_t blocks = std::min(done * joined, grid_size[0] - block_id[0]);
+        end_of_row_ = block_id[0] + blocks;
         kernel_.entry<cpu_abi::VectorEntry>()(this, blocks);
       }
-      first += blocks;
-      count -= blocks;
+      first += done;
+      count -= done;
     }
   }
 
@@ -132,6 +146,8 @@ class KernelJob::Runner : BlockContext {
   void raise(CUresult code, const std::string& cause, std::optional<uint32_t> thread,
              std::optional<Address> address = std::nullopt) {
     std::string place = "block " + show(block_id);
+    if (const uint32_t together = std::min(kernel_.metadata().joined_blocks * interleaved_, end_of_row_ - block_id[0]); together > 1)
+      place += fmt::format(" or the next {} along x", together - 1);
     if (thread) place += ", thread " + show(coordinates(*thread, launch_.block).data());
     job_.faults_.raise(
         {code, fmt::format("kernel {} failed in {}: {}", kernel_.bindings().name, place, cause), address});
@@ -183,6 +199,8 @@ class KernelJob::Runner : BlockContext {
   const Launch& launch_;
   const CpuKernel& kernel_;
   Workspace& workspace_;
+  uint32_t interleaved_ = 1;
+  uint32_t end_of_row_ = 0;  // after the last block of the current call
   bool has_polled_ = false;
 };
 
@@ -237,7 +255,7 @@ constinit const cpu_abi::Services KernelJob::Runner::kServices = {
 };
 
 KernelJob::KernelJob(const Launch& launch, FaultSignal& faults)
-    : Job(volume(launch.grid), launch.priority), launch_(launch), faults_(faults), grid_id_(++last_grid_id) {}
+    : Job(volume(items_of(launch)), launch.priority), launch_(launch), faults_(faults), grid_id_(++last_grid_id) {}
 
 void KernelJob::work(const Seat& seat) {
   try {

@@ -5,7 +5,7 @@
 
 namespace anywarp::runtime::cpu {
 
-// A launch. Its items are the blocks of the grid, with x counting fastest.
+// A launch. Its items are the blocks of the grid, or sets of joined ones, with x counting fastest.
 class KernelJob final : public Job {
  public:
   // Both arguments must outlive the job.

@@ -68,7 +68,7 @@ void AccessEmitter::emit_run(const AccessRun& run) {
     if (run.loads()) {
       values_.define_vector(&access, gather(access, addresses, /*needs_loop=*/true));
     } else {
-      scatter(access, addresses);
+      scatter(access, addresses, /*is_hot=*/false);
     }
     return;
   }
@@ -149,7 +149,7 @@ Values AccessEmitter::access_each_lane(const AccessRun& run, Value* start, bool 
     if (fields.size() == 1 && run.loads()) {
       loaded[fields.front()] = gather(first, addresses, is_rare);
     } else if (fields.size() == 1) {
-      scatter(first, addresses);
+      scatter(first, addresses, !is_rare);
     } else if (run.loads()) {
       for (const auto [member, vector] :
            llvm::zip(fields, load_structures(builder_, addresses, field, fields.size())))
@@ -181,12 +181,12 @@ Value* AccessEmitter::gather(const Instruction& load, LaneAddresses addresses, b
   });
 }
 
-void AccessEmitter::scatter(const Instruction& store, LaneAddresses addresses) {
+void AccessEmitter::scatter(const Instruction& store, LaneAddresses addresses, bool is_hot) {
   const LaneReader value(builder_, values_, store.getOperand(0), 1);
   addresses.for_each([&](Value* lane, Value* pointer) -> Value* {
     copy_instruction(builder_, store, {value.at(lane), pointer});
     return nullptr;
-  });
+  }, is_hot);
 }
 
 void AccessEmitter::emit_read_modify_write(Instruction& atomic) {

@@ -25,7 +25,7 @@ class AccessEmitter {
   LaneBuilder::Values access_lanes(const AccessRun& run, llvm::Value* origin, llvm::Value* start);
   LaneBuilder::Values access_each_lane(const AccessRun& run, llvm::Value* start, bool is_rare);
   llvm::Value* gather(const llvm::Instruction& load, LaneAddresses addresses, bool needs_loop);
-  void scatter(const llvm::Instruction& store, LaneAddresses addresses);
+  void scatter(const llvm::Instruction& store, LaneAddresses addresses, bool is_hot);
   llvm::Value* update_one_address(const llvm::Instruction& atomic);
 
   LaneBuilder& builder_;

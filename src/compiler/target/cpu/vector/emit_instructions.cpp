@@ -5,6 +5,7 @@
 #include "compiler/target/cpu/block_context.h"
 #include "compiler/target/cpu/vector/cut_at_waits.h"
 #include "compiler/target/cpu/vector/emit_guard.h"
+#include "compiler/target/cpu/vector/prefetch.h"
 #include "compiler/target/cpu/vector/shape_rules.h"
 #include "compiler/target/cpu/vector/widen_instruction.h"
 
@@ -25,6 +26,8 @@ void InstructionEmitter::emit_body(llvm::BasicBlock& block) {
       emit_intrinsic(llvm::cast<llvm::CallInst>(instruction), *intrinsic);
     } else if (is_whole_call(instruction)) {
       emit_whole_call(llvm::cast<llvm::CallInst>(instruction));
+    } else if (is_prefetch(instruction)) {
+      emit_prefetch(instruction.getOperand(0));
     } else if (llvm::isa<llvm::FenceInst>(instruction)) {
       copy_instruction(builder_, instruction, {});
     } else if (!is_exposed_pointer(instruction)) {
@@ -67,6 +70,14 @@ void InstructionEmitter::emit_whole_call(llvm::CallInst& call) {
   } else {
     values_.define_vector(&call, result);
   }
+}
+
+void InstructionEmitter::emit_prefetch(Value* address) {
+  if (shapes_.shape(address).is_varying()) return;
+  // For reading, into every cache, as data.
+  builder_.CreateIntrinsic(builder_.getVoidTy(), llvm::Intrinsic::prefetch,
+                           {builder_.CreateIntToPtr(values_.first(address), builder_.getPtrTy()), builder_.getInt32(0),
+                            builder_.getInt32(3), builder_.getInt32(1)});
 }
 
 Value* InstructionEmitter::lanes_where(Value* predicate) {

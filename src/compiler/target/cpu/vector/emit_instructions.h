@@ -25,6 +25,7 @@ class InstructionEmitter {
  private:
   void emit_pure(llvm::Instruction& instruction);
   void emit_whole_call(llvm::CallInst& call);
+  void emit_prefetch(llvm::Value* address);
   void emit_intrinsic(llvm::CallInst& call, ir::Intrinsic intrinsic);
   void emit_barrier(llvm::CallInst& call, llvm::Value* predicate);
   void emit_shuffle(llvm::CallInst& call);

@@ -90,6 +90,27 @@ uint32_t place_local_variables(llvm::IRBuilderBase& builder, Value* group, Value
   return frame.bytes;
 }
 
+// Each of the blocks that run together has its own shared memory, after that of the one before.
+void displace_shared_accesses(llvm::Function& kernel, Value* distance) {
+  for (llvm::Instruction& access : llvm::instructions(kernel)) {
+    if (!is_access(access) || space_of(access) != ir::Shared) continue;
+    llvm::IRBuilder<> builder(&access);
+    llvm::Use& pointer = *pointer_operand(access);
+    Value* offset = builder.CreatePtrToInt(pointer.get(), builder.getInt32Ty());
+    pointer.set(builder.CreateIntToPtr(builder.CreateAdd(offset, distance), pointer->getType()));
+  }
+}
+
+// `condition` is in the entry block.
+void return_unless(llvm::Instruction& condition) {
+  llvm::BasicBlock* entry = condition.getParent();
+  llvm::BasicBlock* rest = entry->splitBasicBlock(condition.getNextNode());
+  llvm::BasicBlock* done = llvm::BasicBlock::Create(entry->getContext(), "", entry->getParent());
+  llvm::IRBuilder<>(done).CreateRetVoid();
+  entry->getTerminator()->eraseFromParent();
+  llvm::IRBuilder<>(entry).CreateCondBr(&condition, rest, done);
+}
+
 }  // namespace
 
 GroupLayout::GroupLayout(const CompileOptions& options, unsigned lanes, bool keeps_warps)
@@ -99,6 +120,23 @@ GroupLayout::GroupLayout(const CompileOptions& options, unsigned lanes, bool kee
   const bool has_rows = x != 0 && (y != 1 || z != 1);
   by_rows_ = has_rows && (x % lanes == 0 || (!keeps_warps && x >= kMinRowThreads));
   max_groups_ = by_rows_ ? max_threads_ / x * groups_per_row() : llvm::divideCeil(max_threads_, lanes);
+}
+
+GroupLayout GroupLayout::joining(unsigned blocks) const {
+  GroupLayout joined = *this;
+  joined.joined_blocks_ = blocks;
+  return joined;
+}
+
+GroupLayout GroupLayout::interleaving(unsigned blocks) const {
+  GroupLayout interleaved = *this;
+  interleaved.interleaved_blocks_ = blocks;
+  return interleaved;
+}
+
+bool GroupLayout::is_dense() const {
+  const auto [x, y, z] = options_.block;
+  return x * y * z == max_groups_ * lanes_;
 }
 
 Value* GroupLayout::first_x(llvm::IRBuilderBase& builder, Value* group) const {
@@ -139,17 +177,22 @@ Value* GroupLayout::linear_id(llvm::IRBuilderBase& builder, Value* group, Value*
 
 uint64_t GroupLayout::lower_kernel(llvm::Module& module, const KernelMetadata& metadata) const {
   llvm::IRBuilder<> builder(module.getContext());
-  append_parameters(module, {builder.getInt64Ty(), builder.getInt32Ty(), builder.getInt32Ty()});
+  append_parameters(module, {builder.getInt64Ty(), builder.getInt32Ty(), builder.getInt32Ty(), builder.getInt32Ty()});
   llvm::Function& kernel = ir::kernel_of(module);
   for (llvm::Argument& argument : kernel.args()) argument.addAttr(llvm::Attribute::NoUndef);
-  kernel.addParamAttr(Group, below(module.getContext(), max_groups_));
+  kernel.addParamAttr(Group, below(module.getContext(), max_groups()));
   builder.SetInsertPoint(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
-  Value* group = max_groups_ == 1 ? static_cast<Value*>(builder.getInt32(0)) : kernel.getArg(Group);
-  Value* lane = call_lane_index(builder, lanes_);
+  Value* turn = max_groups() == 1 ? static_cast<Value*>(builder.getInt32(0)) : kernel.getArg(Group);
+  Value* group = interleaved_blocks_ == 1 ? turn : builder.CreateURem(turn, builder.getInt32(max_groups_));
+  Value* group_lane = call_lane_index(builder, lanes());
+  Value* lane = builder.CreateAnd(group_lane, lanes_ - 1);
+  // Which of the blocks that run together the thread is in.
+  Value* part = interleaved_blocks_ == 1 ? builder.CreateLShr(group_lane, llvm::Log2_32(lanes_))
+                                         : builder.CreateUDiv(turn, builder.getInt32(max_groups_));
 
   Environment environment;
   environment.context = kernel.getArg(Context);
-  environment.block_x = kernel.getArg(BlockX);
+  environment.block_x = builder.CreateAdd(builder.CreateAnd(kernel.getArg(BlockX), -joined_blocks_), part);
   environment.block_size = read_block_size(builder, environment.context, options_);
   environment.linear_id = linear_id(builder, group, lane);
   if (by_rows_) {
@@ -161,9 +204,17 @@ uint64_t GroupLayout::lower_kernel(llvm::Module& module, const KernelMetadata& m
     environment.thread_id = split_linear_id(builder, environment.linear_id, environment.block_size);
   }
   const uint64_t local_bytes =
-      uint64_t{place_local_variables(builder, group, lane, lanes_)} * lanes_ * max_groups_;
+      uint64_t{place_local_variables(builder, turn, group_lane, lanes())} * lanes() * max_groups();
   environment.local_base = read_local_base(builder, environment.context);
   environment.local_bytes = builder.getInt32(local_bytes);
+  if (interleaved_blocks_ > 1) {
+    Value* stride = read_field(builder, environment.context, offsetof(cpu_abi::BlockContext, shared_stride), 32);
+    displace_shared_accesses(kernel, builder.CreateMul(part, stride));
+  }
+  if (joined_blocks_ > 1) {
+    displace_shared_accesses(kernel, builder.CreateMul(part, builder.getInt32(cpu_abi::shared_stride_for(metadata.static_shared_bytes))));
+    return_unless(*llvm::cast<llvm::Instruction>(builder.CreateICmpULT(environment.block_x, kernel.getArg(BlockEnd))));
+  }
   lower_environment(kernel, environment, metadata);
   return local_bytes == 0 ? 0
                           : llvm::alignTo(local_bytes + 2 * cpu_abi::kSharedSlack, cpu_abi::kBaseAlignment);

@@ -100,9 +100,9 @@ Value* LaneAddresses::pointers_for(Value* indices) {
                             builder_.CreateIntToPtr(start, builder_.getPtrTy()), indices);
 }
 
-Value* LaneAddresses::for_each(llvm::function_ref<Value*(Value*, Value*)> body) {
+Value* LaneAddresses::for_each(llvm::function_ref<Value*(Value*, Value*)> body, bool is_hot) {
   const LaneReader index(builder_, values_, index_, 0);
-  return builder_.for_each_lane([&](Value* lane) { return body(lane, pointers_for(index.at(lane))); });
+  return builder_.for_each_lane([&](Value* lane) { return body(lane, pointers_for(index.at(lane))); }, is_hot);
 }
 
 }  // namespace anywarp::cpu

@@ -50,10 +50,11 @@ class LaneAddresses {
   LaneAddresses(LaneBuilder& builder, LaneValues& values, llvm::Value* root, llvm::Value* start);
 
   llvm::Value* indices() { return values_.recompute(index_); }
+  uint64_t scale() const { return scale_; }
   // Host pointers, for one index or for a vector of them.
   llvm::Value* pointers_for(llvm::Value* indices);
   // Calls `body` with each running lane and its host pointer. It uses slot 0.
-  llvm::Value* for_each(llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> body);
+  llvm::Value* for_each(llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> body, bool is_hot = false);
 
  private:
   void peel_uniform_terms();

@@ -92,7 +92,8 @@ llvm::LoadInst* LaneBuilder::read_lane(Value* spilled, llvm::Type* type, Value* 
   return CreateLoad(type, CreateGEP(type, spilled, CreateZExt(lane, getInt64Ty())));
 }
 
-Value* LaneBuilder::for_each_lane(llvm::function_ref<Value*(Value*)> body) {
+Value* LaneBuilder::for_each_lane(llvm::function_ref<Value*(Value*)> body, bool is_hot) {
+  const unsigned copies = is_hot && !is_masked() ? std::min(lanes_, 4U) : 1;
   Value* start = is_masked() ? CreateZExt(mask_, getInt32Ty()) : getInt32(0);
   llvm::BasicBlock* before = GetInsertBlock();
   llvm::BasicBlock* loop = new_block("lane");
@@ -100,15 +101,18 @@ Value* LaneBuilder::for_each_lane(llvm::function_ref<Value*(Value*)> body) {
   SetInsertPoint(loop);
   llvm::PHINode* cursor = CreatePHI(getInt32Ty(), 2);
   cursor->addIncoming(start, before);
-  Value* lane = is_masked() ? CreateBinaryIntrinsic(llvm::Intrinsic::cttz, cursor, getTrue()) : cursor;
 
-  Value* result = body(lane);
-  if (result != nullptr) {
-    CreateStore(result, CreateGEP(result->getType(), buffer(kResultSlot), CreateZExt(lane, getInt64Ty())));
+  Value* result = nullptr;
+  for (unsigned copy = 0; copy < copies; ++copy) {
+    Value* lane = is_masked() ? CreateBinaryIntrinsic(llvm::Intrinsic::cttz, cursor, getTrue())
+                              : CreateNUWAdd(cursor, getInt32(copy));
+    result = body(lane);
+    if (result != nullptr)
+      CreateStore(result, CreateGEP(result->getType(), buffer(kResultSlot), CreateZExt(lane, getInt64Ty())));
   }
 
   Value* next =
-      is_masked() ? CreateAnd(cursor, CreateSub(cursor, getInt32(1))) : CreateAdd(cursor, getInt32(1));
+      is_masked() ? CreateAnd(cursor, CreateSub(cursor, getInt32(1))) : CreateAdd(cursor, getInt32(copies));
   cursor->addIncoming(next, GetInsertBlock());
   llvm::BasicBlock* done = new_block("lanes_done");
   CreateCondBr(CreateICmpNE(next, getInt32(is_masked() ? 0 : lanes_)), loop, done);

@@ -42,8 +42,8 @@ class LaneBuilder : public llvm::IRBuilder<> {
   llvm::Value* reload_lane(llvm::Value* spilled, llvm::Type* type, unsigned lane);
 
   // Emits a loop over the running lanes, in ascending order. `body` gets the lane as an i32. If it returns a
-  // value rather than null, the result is the vector of those values.
-  llvm::Value* for_each_lane(llvm::function_ref<llvm::Value*(llvm::Value*)> body);
+  // value rather than null, the result is the vector of those values. A hot loop is partly unrolled.
+  llvm::Value* for_each_lane(llvm::function_ref<llvm::Value*(llvm::Value*)> body, bool is_hot = false);
 
   // The vector of what `body` makes of each element of `inputs`, idle lanes too, with no loop. It uses slot
   // 0.

@@ -105,7 +105,9 @@ size_t PatternedLoad::cost_of(const Plan& plan) const {
       return output.sources[lane] == lane * pattern_.size;
     });
     const size_t registers = llvm::divideCeil(output.pieces.size() * plan.width, register_bytes_);
-    if (!is_in_order) cost += std::max<size_t>(registers - 1, 1) * shuffle_cost;
+    // A load can fill a register with one word.
+    const bool is_broadcast = output.pieces.size() == 1 && plan.width == pattern_.size && plan.width >= 4 && !is_masked_;
+    if (!is_in_order && !is_broadcast) cost += std::max<size_t>(registers - 1, 1) * shuffle_cost;
   }
   return cost;
 }

@@ -8,6 +8,26 @@
 #include "compiler/target/cpu/vector/canonicalise.h"
 
 namespace anywarp::cpu {
+namespace {
+
+bool only_walks(const llvm::Loop& loop, const ShapeAnalysis& shapes) {
+  constexpr size_t kMaxInstructionsPerGather = 8;
+  const llvm::BasicBlock& body = *loop.getHeader();
+  if (loop.getNumBlocks() != 1 || !shapes.is_divergent(&body)) return false;
+  // One thread alone would wait for each load before it could start the next.
+  const bool chases = llvm::any_of(body.phis(), [&](const llvm::PHINode& phi) {
+    return phi.getType()->isIntegerTy() && !phi.hasOneUse() && induction_steps(phi, loop, shapes).empty();
+  });
+  size_t gathers = 0;
+  for (const llvm::Instruction& access : llvm::make_filter_range(body, is_access)) {
+    const LaneShape shape = shapes.shape(address_of(access));
+    if (!shape.is_varying() && !shape.is_flat()) return false;
+    gathers += shape.is_varying() ? 1 : 0;
+  }
+  return !chases && body.size() <= kMaxInstructionsPerGather * (gathers + 1) && gathers != 0;
+}
+
+}  // namespace
 
 unsigned useful_lanes(const llvm::Function& kernel, const SimdUnit& simd) {
   constexpr unsigned kMaxRegistersPerValue = 4;
@@ -25,24 +45,51 @@ bool has_many_accesses(const llvm::Function& kernel) {
          }) > kMaxInlineAccesses;
 }
 
-bool strides_over_block(const llvm::Loop& loop, const ShapeAnalysis& shapes, unsigned block_threads) {
+unsigned lanes_within_registers(const ControlFlow& flow, const ShapeAnalysis& shapes, const SimdUnit& simd) {
+  unsigned most_words = 1;
+  for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder()) {
+    unsigned words = 0;
+    for (const llvm::PHINode& phi : loop->getHeader()->phis()) {
+      if (shapes.shape(&phi).is_varying()) words += llvm::divideCeil(phi.getType()->getScalarSizeInBits(), 32);
+    }
+    most_words = std::max(most_words, words);
+  }
+  return simd.lanes * std::max(llvm::bit_floor(simd.registers() * 3 / 4 / most_words), 1U);
+}
+
+bool is_faster_without_lanes(const ControlFlow& flow, const ShapeAnalysis& shapes) {
+  constexpr size_t kMaxOtherInstructions = 100;
+  size_t others = 0;
+  size_t walking = 0;
+  for (const llvm::BasicBlock* block : flow.order()) {
+    const llvm::Loop* loop = flow.loops().getLoopFor(block);
+    if (loop != nullptr && !only_walks(*loop, shapes)) return false;
+    (loop != nullptr ? walking : others) += block->size();
+  }
+  return walking != 0 && others <= kMaxOtherInstructions;
+}
+
+Stride stride_of(const llvm::Loop& loop, const ShapeAnalysis& shapes, unsigned block_threads) {
   bool streams = false;
   bool ends_by_thread = false;
   for (const llvm::BasicBlock* block : loop.blocks()) {
     ends_by_thread |= loop.isLoopExiting(block) && shapes.shape(condition_of(*block)).is_guarded();
     for (const llvm::Instruction& instruction : *block) {
-      if (ir::has_effect(instruction, ir::Effect::BlockCollective)) return false;
+      if (ir::has_effect(instruction, ir::Effect::BlockCollective)) return Stride::Other;
       streams |= is_access(instruction) && !is_private_to_worker(space_of(instruction)) &&
                  shapes.shape(address_of(instruction)).stride() != 0;
     }
   }
-  const auto is_long = [&](const llvm::Value* step) {
-    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(step);
-    return constant == nullptr || constant->getValue().abs().uge(block_threads);
-  };
-  return streams && ends_by_thread && llvm::any_of(loop.getHeader()->phis(), [&](const llvm::PHINode& phi) {
-           return llvm::any_of(induction_steps(phi, loop, shapes), is_long);
-         });
+  Stride stride = Stride::Other;
+  if (!streams || !ends_by_thread) return stride;
+  for (const llvm::PHINode& phi : loop.getHeader()->phis()) {
+    for (const llvm::Value* step : induction_steps(phi, loop, shapes)) {
+      const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(step);
+      if (constant == nullptr) return Stride::Grid;
+      if (constant->getValue().abs().uge(block_threads)) stride = Stride::Block;
+    }
+  }
+  return stride;
 }
 
 }  // namespace anywarp::cpu

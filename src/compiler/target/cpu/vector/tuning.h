@@ -10,9 +10,17 @@ namespace anywarp::cpu {
 // scalar work, which outweighs the spills that they cause.
 unsigned useful_lanes(const llvm::Function& kernel, const SimdUnit& simd);
 
-// Whether the loop steps through memory by a whole block or grid. Taking its iterations in turns with the
-// block's other groups then touches memory in order.
-bool strides_over_block(const llvm::Loop& loop, const ShapeAnalysis& shapes, unsigned block_threads);
+// The most lanes for which the values that loops carry still fit in registers.
+unsigned lanes_within_registers(const ControlFlow& flow, const ShapeAnalysis& shapes, const SimdUnit& simd);
+
+// Whether the kernel spends its time in loops where each thread walks through its own data and does little with
+// it. Lanes would then only gather, and wait for the longest walk.
+bool is_faster_without_lanes(const ControlFlow& flow, const ShapeAnalysis& shapes);
+
+// How far a loop steps through memory. If that is a whole block or grid, taking its iterations in turns with the
+// block's other groups touches memory in order. A step that is not constant counts as the grid's.
+enum class Stride { Block, Grid, Other };
+Stride stride_of(const llvm::Loop& loop, const ShapeAnalysis& shapes, unsigned block_threads);
 
 // Whether long accesses should become calls, to save compile time.
 bool has_many_accesses(const llvm::Function& kernel);

@@ -15,6 +15,9 @@
 #include "compiler/target/cpu/vector/canonicalise.h"
 #include "compiler/target/cpu/vector/emit_group.h"
 #include "compiler/target/cpu/vector/find_obstacle.h"
+#include "compiler/target/cpu/vector/flatten_branches.h"
+#include "compiler/target/cpu/vector/join_blocks.h"
+#include "compiler/target/cpu/vector/prefetch.h"
 #include "compiler/target/cpu/vector/merge_loads.h"
 #include "compiler/target/cpu/vector/schedule_groups.h"
 #include "compiler/target/cpu/vector/tuning.h"
@@ -59,20 +62,28 @@ class Candidate {
       expose_addresses(kernel);
       merge_narrow_loads(kernel);
       flow_.emplace(kernel);
+      flatten_branches(*flow_, ShapeAnalysis(*flow_, layout.lanes()));
+      flow_.emplace(kernel);
       split_inductions(*flow_, ShapeAnalysis(*flow_, layout.lanes()));
     });
     run_timed("analyse_shapes", [&] { shapes_.emplace(*flow_, layout.lanes()); });
+    polling_loops_ = find_polling_loops(*flow_);
   }
 
+  const ControlFlow& flow() const { return *flow_; }
+  const ShapeAnalysis& shapes() const { return *shapes_; }
+  bool has_local_memory() const { return local_bytes_ != 0; }
+  bool polls() const { return !polling_loops_.empty(); }
+  std::optional<std::string> obstacle() const { return find_obstacle(*flow_, *shapes_, polling_loops_); }
+
   std::unique_ptr<llvm::Module> build(const Machine& machine, KernelMetadata& metadata) && {
-    const auto polling_loops = find_polling_loops(*flow_);
-    if (std::optional<std::string> obstacle = find_obstacle(*flow_, *shapes_, polling_loops)) {
-      metadata.mode_reason = std::move(*obstacle);
-      return nullptr;
-    }
     PassRunner passes(*module_, machine.llvm_machine());
+    passes.run("add_prefetches", [&] {
+      if (!getenv("NOPF") && layout_.interleaved_blocks() == 1) add_prefetches(*flow_, *shapes_, layout_);
+      shapes_.emplace(*flow_, layout_.lanes());
+    });
     llvm::Function* group = nullptr;
-    passes.run("vectorise", [&] { group = vectorise(machine, choose_turns(polling_loops)); });
+    passes.run("vectorise", [&] { group = vectorise(machine, choose_turns()); });
     // Unused vector forms go first. Common subexpressions wait for the cut, or they would be carried over it.
     passes.run_llvm("promote_variables", "function(mem2reg,adce,sccp,instsimplify,simplifycfg,adce,lcssa)");
     GroupStates states;
@@ -83,17 +94,22 @@ class Candidate {
                     "simplifycfg,early-cse,adce)");
     metadata.mode = ExecutionMode::Vector;
     metadata.lanes = layout_.lanes();
-    metadata.scratch_bytes = local_bytes_ + states.frame_bytes * layout_.max_groups();
+    metadata.joined_blocks = layout_.joined_blocks();
+    // The frames of interleaved blocks should stay in the second-level cache.
+    constexpr uint64_t kMaxFramesBytes = 128 << 10;
+    const uint64_t block_frames = states.frame_bytes * layout_.max_groups() / layout_.interleaved_blocks();
+    metadata.interleaved_blocks = std::clamp<uint64_t>(kMaxFramesBytes / (block_frames + 1), std::min(2U, layout_.interleaved_blocks()), layout_.interleaved_blocks());
+    metadata.scratch_bytes = local_bytes_ + block_frames * metadata.interleaved_blocks;
     return std::move(module_);
   }
 
  private:
-  LoopTurns choose_turns(llvm::ArrayRef<PollingLoop> polling_loops) const {
+  LoopTurns choose_turns() const {
     LoopTurns turns;
-    for (const PollingLoop& polling : polling_loops) turns.polling.insert(polling.loop);
+    for (const PollingLoop& polling : polling_loops_) turns.polling.insert(polling.loop);
     if (layout_.max_groups() == 1) return turns;
     for (const llvm::Loop* loop : flow_->loops().getLoopsInPreorder()) {
-      if (turns.polling.contains(loop) || strides_over_block(*loop, *shapes_, layout_.max_threads())) {
+      if (turns.polling.contains(loop) || stride_of(*loop, *shapes_, layout_.max_threads()) != Stride::Other) {
         turns.yielding.insert(loop);
       }
     }
@@ -118,7 +134,25 @@ class Candidate {
   uint64_t local_bytes_ = 0;
   std::optional<ControlFlow> flow_;
   std::optional<ShapeAnalysis> shapes_;
+  llvm::SmallVector<PollingLoop> polling_loops_;
 };
+
+unsigned blocks_to_join(const llvm::Function& kernel, const Candidate& single, const GroupLayout& layout,
+                        const SimdUnit& simd, const KernelMetadata& metadata) {
+  const unsigned lanes = std::min({useful_lanes(kernel, simd), cpu_abi::kWarpLanes,
+                                   lanes_within_registers(single.flow(), single.shapes(), simd)});
+  const unsigned fitting = cpu_abi::kMaxJointSharedBytes / cpu_abi::shared_stride_for(metadata.static_shared_bytes);
+  return llvm::bit_floor(std::min(lanes / layout.lanes(), fitting));
+}
+
+// A block's part of each step through the grid is too short for memory to deliver at full speed.
+unsigned blocks_to_interleave(const Candidate& single, const GroupLayout& layout) {
+  constexpr unsigned kThreads = 32768;
+  const bool strides = llvm::any_of(single.flow().loops(), [&](const llvm::Loop* loop) {
+    return stride_of(*loop, single.shapes(), layout.max_threads()) == Stride::Grid;
+  });
+  return strides && !single.has_local_memory() ? kThreads / layout.max_threads() : 1;
+}
 
 }  // namespace
 
@@ -132,7 +166,26 @@ std::unique_ptr<llvm::Module> build_vector_mode(llvm::Module& module, const Comp
     return nullptr;
   }
   const GroupLayout layout(options, choose_lanes(kernel, options, machine.simd()), relies_on_warps(kernel));
-  return Candidate(module, layout, machine.simd(), metadata).build(machine, metadata);
+  Candidate usual(module, layout, machine.simd(), metadata);
+  if (std::optional<std::string> obstacle = usual.obstacle()) {
+    metadata.mode_reason = std::move(*obstacle);
+    return nullptr;
+  }
+  if (!relies_on_warps(kernel) && is_faster_without_lanes(usual.flow(), usual.shapes())) {
+    Candidate scalar(module, GroupLayout(options, 1, false), machine.simd(), metadata);
+    if (!scalar.obstacle()) return std::move(scalar).build(machine, metadata);
+  }
+  if (!layout.is_dense() || usual.polls() || !can_join_blocks(kernel)) return std::move(usual).build(machine, metadata);
+  if (const unsigned blocks = blocks_to_interleave(usual, layout); blocks > 1) {
+    Candidate interleaved(module, layout.interleaving(blocks), machine.simd(), metadata);
+    if (!interleaved.obstacle()) return std::move(interleaved).build(machine, metadata);
+  }
+  if (const unsigned blocks = options.may_join_blocks && !relies_on_warps(kernel) ? blocks_to_join(kernel, usual, layout, machine.simd(), metadata) : 1; blocks > 1) {
+    Candidate joined(module, layout.joining(blocks), machine.simd(), metadata);
+    if (!joined.obstacle() && joined_blocks_stay_in_step(joined.flow(), joined.shapes()))
+      return std::move(joined).build(machine, metadata);
+  }
+  return std::move(usual).build(machine, metadata);
 }
 
 }  // namespace anywarp::cpu
