@@ -1,5 +1,6 @@
 // The .approx instructions. The polynomials are minimax fits over the reduced ranges.
 
+#include "../exp2_coefficients.h"
 #include "operation.h"
 
 namespace {
@@ -22,8 +23,8 @@ HELPER float polynomial(float x, float constant, Higher... higher) {
 HELPER float exp2(float x) {
   x = clamp(x, -160.0F, 160.0F);
   const float biased = x + kRoundingBias;
-  const float power = polynomial(x - (biased - kRoundingBias), 1.0F, 0.693147182F, 0.240226477F,
-                                 0.0555033237F, 0.00961843692F, 0.00133988739F, 0.00015353362F);
+  const auto& [c0, c1, c2, c3, c4, c5, c6] = anywarp::kExp2Coefficients;
+  const float power = polynomial(x - (biased - kRoundingBias), c0, c1, c2, c3, c4, c5, c6);
   // Two factors, so that each is normal and their product overflows or underflows as it should.
   const u32 exponent = bits_of(biased) + 2 * 127;
   const u32 half = exponent / 2;

@@ -9,8 +9,10 @@ add_library(anywarp_cpu_target STATIC
   thread_mode.cpp
   vector/access_pattern.cpp
   vector/access_runs.cpp
+  vector/bounded_rounding.cpp
   vector/canonicalise.cpp
   vector/carry_values.cpp
+  vector/clustered_access.cpp
   vector/cut_at_waits.cpp
   vector/edge_values.cpp
   vector/emit_access.cpp
@@ -24,7 +26,9 @@ add_library(anywarp_cpu_target STATIC
   vector/lane_addresses.cpp
   vector/lane_builder.cpp
   vector/lane_values.cpp
+  vector/local_memory.cpp
   vector/merge_loads.cpp
+  vector/order_chains.cpp
   vector/outliner.cpp
   vector/patterned_load.cpp
   vector/patterned_store.cpp

@@ -37,7 +37,7 @@ void register_targets() {
 SimdUnit simd_of(const llvm::TargetMachine& machine) {
   if (!machine.getTargetTriple().isX86()) return {SimdLevel::Basic, 4, false};
   const llvm::MCSubtargetInfo& processor = *machine.getMCSubtargetInfo();
-  if (processor.checkFeatures("+avx512f,+avx512bw,+avx512vl")) return {SimdLevel::Avx512, 16};
+  if (processor.checkFeatures("+avx512f,+avx512bw,+avx512dq,+avx512vl")) return {SimdLevel::Avx512, 16, true, processor.checkFeatures("+avx512vnni")};
   return processor.checkFeatures("+avx2") ? SimdUnit{SimdLevel::Avx2, 8} : SimdUnit{SimdLevel::Basic, 4};
 }
 
@@ -66,6 +66,8 @@ std::string generate(llvm::TargetMachine& machine, llvm::Module& module, llvm::C
   // These take a tenth of the time. Processors reorder by themselves, and kernels describe no variables.
   pipeline->disablePass(&llvm::PostRASchedulerID);
   pipeline->disablePass(&llvm::LiveDebugValuesID);
+  // This would move arithmetic past the guards of later accesses, and spill all that they load.
+  pipeline->disablePass(&llvm::MachineSinkingLegacyID);
   bool failed = pipeline->addISelPasses();
   pipeline->addMachinePasses();
   pipeline->setInitialized();

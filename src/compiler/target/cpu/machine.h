@@ -19,6 +19,7 @@ struct SimdUnit {
   SimdLevel level = SimdLevel::Basic;
   unsigned lanes = 4;  // of 32 bits, per register
   bool is_x86 = true;
+  bool has_byte_products = false;  // AVX-512's VNNI
 
   unsigned registers() const { return is_x86 && level != SimdLevel::Avx512 ? 16 : 32; }
   bool has_mask_registers() const { return level == SimdLevel::Avx512; }

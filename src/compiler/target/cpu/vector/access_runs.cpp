@@ -103,11 +103,21 @@ uint64_t structure_bytes(const LaneShape& shape) {
   return bytes;
 }
 
+// A register's lanes then share one word, which a single instruction can load.
+bool is_broadcast(const Instruction& access, const LaneShape& shape) {
+  constexpr unsigned kSharingLanes = 16;
+  return llvm::isa<llvm::LoadInst>(access) && size_of(access) >= 4 && shape.is_exact() &&
+         llvm::all_of(llvm::seq<unsigned>(shape.offsets.size()),
+                      [&](unsigned lane) { return shape.offset(lane) == shape.offset(lane - lane % kSharingLanes); });
+}
+
 class RunFinder {
  public:
   RunFinder(llvm::BasicBlock& block, const ShapeAnalysis& shapes) : shapes_(shapes) {
     for (Instruction& access : block) {
-      if (is_plain(access) && structure_bytes(shapes.shape(address_of(access))) > size_of(access))
+      if (!is_plain(access)) continue;
+      const LaneShape shape = shapes.shape(address_of(access));
+      if (structure_bytes(shape) > size_of(access) && !is_broadcast(access, shape))
         free_.try_emplace(&access, address_of(access), shapes);
     }
   }

@@ -1,6 +1,7 @@
 #include "compiler/target/cpu/vector/carry_values.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
@@ -38,6 +39,21 @@ Value* recompute(Value* value, llvm::IRBuilderBase& builder) {
   return builder.Insert(copy);
 }
 
+bool has_distinct_edges(const BasicBlock& block) {
+  const llvm::SmallPtrSet<const BasicBlock*, 8> distinct(llvm::pred_begin(&block), llvm::pred_end(&block));
+  return block.hasNPredecessors(distinct.size());
+}
+
+// The branch that brings one of a phi's values, in a block that runs only for that edge.
+Instruction* end_of_edge(llvm::PHINode& phi, unsigned index) {
+  Instruction* branch = phi.getIncomingBlock(index)->getTerminator();
+  if (branch->getNumSuccessors() == 1) return branch;
+  BasicBlock* edge = BasicBlock::Create(phi.getContext(), "edge", phi.getFunction());
+  branch->replaceSuccessorWith(phi.getParent(), edge);
+  phi.getParent()->replacePhiUsesWith(branch->getParent(), edge);
+  return llvm::IRBuilder<>(edge).CreateBr(phi.getParent());
+}
+
 // After the cuts, a definition dominates exactly those uses that it reaches without a wait in between.
 class ValueCarrier {
  public:
@@ -64,7 +80,7 @@ class ValueCarrier {
         kept[definition] = uses;
       }
     }
-    keep_in_frame(kept, cuts);
+    keep_in_frame(std::move(kept), cuts);
     return llvm::alignTo(frame_bytes_, kMaxSlotAlignment);
   }
 
@@ -74,8 +90,11 @@ class ValueCarrier {
   // In a loop, a vector is best read where it is used, and a scalar once before the loop.
   Instruction* place_for(const Instruction& definition, const llvm::Use& use) const {
     auto* place = llvm::cast<Instruction>(use.getUser());
-    if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(place))
-      place = phi->getIncomingBlock(use)->getTerminator();
+    if (auto* phi = llvm::dyn_cast<llvm::PHINode>(place)) {
+      place = definition.getType()->isVectorTy() && has_distinct_edges(*phi->getParent())
+                  ? end_of_edge(*phi, use.getOperandNo())
+                  : phi->getIncomingBlock(use)->getTerminator();
+    }
     if (definition.getType()->isVectorTy()) return place;
     for (const llvm::Loop* loop = loops_.getLoopFor(place->getParent());
          loop != nullptr && !loop->contains(&definition) && loop->getLoopPredecessor() != nullptr;
@@ -126,20 +145,30 @@ class ValueCarrier {
   void save_on_edges(llvm::PHINode& phi, llvm::ArrayRef<bool> in_place) {
     for (const auto [index, is_there] : llvm::enumerate(in_place)) {
       if (is_there || llvm::isa<llvm::UndefValue>(phi.getIncomingValue(index))) continue;
-      Instruction* branch = phi.getIncomingBlock(index)->getTerminator();
-      if (branch->getNumSuccessors() > 1) {
-        BasicBlock* edge = BasicBlock::Create(phi.getContext(), "edge", &group_);
-        llvm::IRBuilder<>(edge).CreateBr(phi.getParent());
-        branch->replaceSuccessorWith(phi.getParent(), edge);
-        phi.getParent()->replacePhiUsesWith(branch->getParent(), edge);
-        branch = edge->getTerminator();
-      }
-      save(phi, phi.getIncomingValue(index), branch->getIterator());
+      save(phi, phi.getIncomingValue(index), end_of_edge(phi, index)->getIterator());
     }
   }
 
-  void keep_in_frame(const Uses& kept, const Cuts& cuts) {
-    leaders_ = share_slots(llvm::to_vector(llvm::make_first_range(kept)), cuts);
+  // The vectors that flow into a phi of the frame can go straight to its slot, which frees their registers early.
+  void choose_slots(Uses& kept, const Cuts& cuts) {
+    llvm::SetVector<Instruction*> values(llvm::from_range, llvm::make_first_range(kept));
+    for (size_t index = 0; index < values.size(); ++index) {
+      if (!llvm::isa<llvm::PHINode>(values[index]) || !values[index]->getType()->isVectorTy()) continue;
+      for (Value* incoming : values[index]->operand_values()) {
+        auto* source = llvm::dyn_cast<Instruction>(incoming);
+        if (source != nullptr && loops_.getLoopFor(source->getParent()) == nullptr) values.insert(source);
+      }
+    }
+    leaders_ = share_slots(values.getArrayRef(), cuts);
+    llvm::SmallPtrSet<const Value*, 32> needed;
+    for (const auto& [definition, uses] : kept) needed.insert(leaders_.at(definition));
+    for (Instruction* value : values) {
+      if (needed.contains(leaders_.at(value))) kept.try_emplace(value);
+    }
+  }
+
+  void keep_in_frame(Uses kept, const Cuts& cuts) {
+    choose_slots(kept, cuts);
     llvm::DenseMap<const Instruction*, llvm::SmallVector<bool>> arrivals;
     for (const auto& [definition, uses] : kept) arrivals[definition] = arrivals_in_place(*definition);
     for (const auto& [definition, uses] : kept) {
@@ -155,11 +184,6 @@ class ValueCarrier {
         save(*definition, definition, *definition->getInsertionPointAfterDef());
       }
     }
-  }
-
-  static bool has_distinct_edges(const BasicBlock& block) {
-    const llvm::SmallPtrSet<const BasicBlock*, 8> distinct(llvm::pred_begin(&block), llvm::pred_end(&block));
-    return block.hasNPredecessors(distinct.size());
   }
 
   llvm::Function& group_;

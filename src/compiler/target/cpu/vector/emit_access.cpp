@@ -4,6 +4,7 @@
 
 #include "compiler/target/cpu/accesses.h"
 #include "compiler/target/cpu/atomics.h"
+#include "compiler/target/cpu/vector/clustered_access.h"
 #include "compiler/target/cpu/vector/patterned_load.h"
 #include "compiler/target/cpu/vector/patterned_store.h"
 #include "compiler/target/cpu/vector/structure_access.h"
@@ -56,7 +57,7 @@ Value* AccessEmitter::first_pointer(const Instruction& access, Value* root, int6
   return host_pointer(builder_, bases_.of(space_of(access)), values_.first(root), displacement);
 }
 
-void AccessEmitter::emit_run(const AccessRun& run) {
+void AccessEmitter::emit_run(const AccessRun& run, bool may_outline) {
   if (values_.shape(address_of(*run.members.front())).is_uniform()) {
     emit_uniform(run);
     return;
@@ -73,7 +74,7 @@ void AccessEmitter::emit_run(const AccessRun& run) {
     return;
   }
   fence_for(builder_, *run.members.front());
-  emit_for_lanes(run);
+  emit_for_lanes(run, may_outline);
   fence_for(builder_, *run.members.front());
 }
 
@@ -97,17 +98,17 @@ void AccessEmitter::emit_uniform(const AccessRun& run) {
   copy_instruction(builder_, access, {builder_.CreateExtractElement(values_.vector(value), lane), pointer});
 }
 
-void AccessEmitter::emit_for_lanes(const AccessRun& run) {
+void AccessEmitter::emit_for_lanes(const AccessRun& run, bool may_outline) {
   // These differ between runs that are otherwise alike, so an outlined run gets them as arguments.
   const Instruction& first = *run.members.front();
   const int64_t displacement = run.displacements.front();
   Value* origin =
       values_.shape(run.root).is_varying() ? nullptr : first_pointer(first, run.root, displacement);
   Value* start = bases_.displaced(builder_, space_of(first), displacement);
-  const bool outlines = outliner_ && !first.isVolatile() && !first.isAtomic();
+  const bool outlines = may_outline && !first.isVolatile() && !first.isAtomic();
   if (outlines && llvm::isa<llvm::Constant>(start)) start = builder_.Insert(new llvm::FreezeInst(start));
   const auto access = [&] { return access_lanes(run, origin, start); };
-  const Values loaded = outlines ? outliner_->emit(!run.loads(), access) : access();
+  const Values loaded = outlines ? outliner_.emit(!run.loads(), access) : access();
   for (const auto [member, vector] : llvm::zip(run.members, loaded)) values_.define_vector(member, vector);
 }
 
@@ -133,8 +134,24 @@ Values AccessEmitter::access_lanes(const AccessRun& run, Value* origin, Value* s
   };
   // Code that only a wrapping index reaches should be small rather than fast.
   const bool is_rare = has_pattern && shape.certainty == Certainty::Likely;
-  const auto by_lanes = [&] { return access_each_lane(run, start, is_rare); };
+  const bool is_out_of_step = has_pattern && shape.follows_join && pattern->is_plain_vector(builder_.lanes());
+  const auto by_lanes = [&] { return is_out_of_step ? access_out_of_step(run, start) : access_each_lane(run, start, is_rare); };
   return has_pattern ? builder_.either(values_.holds(run.root), by_pattern, by_lanes) : by_lanes();
+}
+
+Values AccessEmitter::access_out_of_step(const AccessRun& run, Value* start) {
+  const Instruction& access = *run.members.front();
+  llvm::Type* type = accessed_type(access);
+  const LaneAddresses addresses(builder_, values_, run.root, start);
+  if (type->isPointerTy() || !may_have_clusters(builder_, addresses, access.getDataLayout().getTypeStoreSize(type)))
+    return access_each_lane(run, start, /*is_rare=*/false);
+  Value* stored = run.loads() ? nullptr : values_.vector(access.getOperand(0));
+  Value* loaded = access_clusters(builder_, addresses, type, stored, [&]() -> Value* {
+    if (run.loads()) return gather(access, addresses, /*needs_loop=*/false);
+    scatter(access, addresses, /*is_hot=*/false);
+    return nullptr;
+  });
+  return run.loads() ? Values{loaded} : Values();
 }
 
 Values AccessEmitter::access_each_lane(const AccessRun& run, Value* start, bool is_rare) {
@@ -146,7 +163,13 @@ Values AccessEmitter::access_each_lane(const AccessRun& run, Value* start, bool 
                             builder_.CreateAdd(start, builder_.getInt64(displacement)));
     llvm::IntegerType* field =
         builder_.getIntNTy(first.getDataLayout().getTypeStoreSizeInBits(accessed_type(first)));
-    if (fields.size() == 1 && run.loads()) {
+    if (run.loads() && !is_rare && has_two_values(addresses)) {
+      for (const unsigned member : fields) {
+        const int64_t distance = run.displacements[member] - run.displacements.front();
+        const LaneAddresses own(builder_, values_, run.root, builder_.CreateAdd(start, builder_.getInt64(distance)));
+        loaded[member] = load_one_of_two(builder_, own, run.members[member]->getType());
+      }
+    } else if (fields.size() == 1 && run.loads()) {
       loaded[fields.front()] = gather(first, addresses, is_rare);
     } else if (fields.size() == 1) {
       scatter(first, addresses, !is_rare);

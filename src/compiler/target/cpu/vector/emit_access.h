@@ -10,19 +10,18 @@ namespace anywarp::cpu {
 class AccessEmitter {
  public:
   // The builder must be at the group's start.
-  AccessEmitter(LaneBuilder& builder, LaneValues& values, bool outlines)
-      : builder_(builder), values_(values), bases_(builder) {
-    if (outlines) outliner_.emplace(builder);
-  }
+  AccessEmitter(LaneBuilder& builder, LaneValues& values)
+      : builder_(builder), values_(values), bases_(builder), outliner_(builder) {}
 
-  void emit_run(const AccessRun& run);
+  void emit_run(const AccessRun& run, bool may_outline);
   void emit_read_modify_write(llvm::Instruction& atomic);
 
  private:
   llvm::Value* first_pointer(const llvm::Instruction& access, llvm::Value* root, int64_t displacement);
   void emit_uniform(const AccessRun& run);
-  void emit_for_lanes(const AccessRun& run);
+  void emit_for_lanes(const AccessRun& run, bool may_outline);
   LaneBuilder::Values access_lanes(const AccessRun& run, llvm::Value* origin, llvm::Value* start);
+  LaneBuilder::Values access_out_of_step(const AccessRun& run, llvm::Value* start);
   LaneBuilder::Values access_each_lane(const AccessRun& run, llvm::Value* start, bool is_rare);
   llvm::Value* gather(const llvm::Instruction& load, LaneAddresses addresses, bool needs_loop);
   void scatter(const llvm::Instruction& store, LaneAddresses addresses, bool is_hot);
@@ -31,7 +30,7 @@ class AccessEmitter {
   LaneBuilder& builder_;
   LaneValues& values_;
   SpaceBases bases_;
-  std::optional<Outliner> outliner_;
+  Outliner outliner_;
 };
 
 }  // namespace anywarp::cpu

@@ -35,8 +35,8 @@ class GroupEmitter {
         builder_(function, layout.lanes(), simd),
         values_(builder_, shapes),
         edges_(builder_, values_, shapes),
-        instructions_(builder_, values_, shapes, layout, functions,
-                      has_many_accesses(*flow.order().front()->getParent())),
+        instructions_(builder_, values_, shapes, layout, functions),
+        inline_depth_(depth_for_inline_accesses(flow)),
         max_unmasked_depth_(max_unmasked_depth(*flow.order().front()->getParent())) {}
 
   void emit() {
@@ -77,7 +77,7 @@ class GroupEmitter {
   void emit_body(BasicBlock& block, llvm::ArrayRef<Value*> phi_values, BasicBlock* skipped) {
     values_.begin_block(skipped);
     edges_.define_phis(block, phi_values);
-    instructions_.emit_body(block);
+    instructions_.emit_body(block, flow_.loops().getLoopDepth(&block) < inline_depth_);
     values_.end_block();
   }
 
@@ -325,6 +325,7 @@ class GroupEmitter {
   LaneValues values_;
   EdgeValues edges_;
   InstructionEmitter instructions_;
+  unsigned inline_depth_;
   unsigned max_unmasked_depth_;
 
   llvm::DenseMap<const BasicBlock*, BlockSet> regions_;  // by meeting point

@@ -13,7 +13,7 @@ namespace anywarp::cpu {
 
 using llvm::Value;
 
-void InstructionEmitter::emit_body(llvm::BasicBlock& block) {
+void InstructionEmitter::emit_body(llvm::BasicBlock& block, bool outlines) {
   const auto runs = find_access_runs(block, shapes_);
   for (llvm::Instruction& instruction :
        llvm::make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
@@ -21,7 +21,7 @@ void InstructionEmitter::emit_body(llvm::BasicBlock& block) {
     if (is_read_modify_write(instruction)) {
       accesses_.emit_read_modify_write(instruction);
     } else if (is_access(instruction)) {
-      if (runs.contains(&instruction)) accesses_.emit_run(runs.at(&instruction));
+      if (runs.contains(&instruction)) accesses_.emit_run(runs.at(&instruction), outlines);
     } else if (const std::optional<ir::Intrinsic> intrinsic = ir::called_intrinsic(instruction)) {
       emit_intrinsic(llvm::cast<llvm::CallInst>(instruction), *intrinsic);
     } else if (is_whole_call(instruction)) {

@@ -12,15 +12,16 @@ class InstructionEmitter {
  public:
   // The builder must be at the group's start.
   InstructionEmitter(LaneBuilder& builder, LaneValues& values, const ShapeAnalysis& shapes,
-                     const GroupLayout& layout, const WholeFunctions& functions, bool outlines)
+                     const GroupLayout& layout, const WholeFunctions& functions)
       : builder_(builder),
         values_(values),
         shapes_(shapes),
         layout_(layout),
         functions_(functions),
-        accesses_(builder, values, outlines) {}
+        accesses_(builder, values) {}
 
-  void emit_body(llvm::BasicBlock& block);
+  // With `outlines`, long accesses become calls.
+  void emit_body(llvm::BasicBlock& block, bool outlines);
 
  private:
   void emit_pure(llvm::Instruction& instruction);

@@ -5,10 +5,10 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/ir/thread_ir.h"
-#include "compiler/passes/memory_layout.h"
 #include "compiler/target/cpu/accesses.h"
 #include "compiler/target/cpu/block_context.h"
 #include "compiler/target/cpu/lower_environment.h"
+#include "compiler/target/cpu/vector/local_memory.h"
 
 namespace anywarp::cpu {
 namespace {
@@ -38,56 +38,6 @@ Value* product(llvm::IRBuilderBase& builder, llvm::ArrayRef<Value*> factors) {
   Value* result = factors.front();
   for (Value* factor : factors.drop_front()) result = builder.CreateMul(result, factor);
   return result;
-}
-
-// The unit in which lanes' local memory can be interleaved, or 0 if a generic pointer needs it in one piece.
-unsigned interleaving_unit(llvm::Function& kernel) {
-  unsigned unit = 1;
-  for (llvm::Instruction& instruction : llvm::instructions(kernel)) {
-    if (const auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastInst>(&instruction)) {
-      if (cast->getSrcAddressSpace() == ir::Local || cast->getDestAddressSpace() == ir::Local) return 0;
-    }
-    if (!is_access(instruction) || space_of(instruction) != ir::Local) continue;
-    if (is_read_modify_write(instruction)) return 0;
-    const unsigned size = kernel.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&instruction));
-    if (!llvm::isPowerOf2_32(size) || llvm::getLoadStoreAlignment(&instruction).value() < size) return 0;
-    unit = std::max(unit, size);
-  }
-  return unit;
-}
-
-// Lanes that access the same local address then touch neighbouring host addresses.
-void interleave(llvm::Instruction& access, unsigned unit, unsigned lanes, Value* lane_start) {
-  llvm::IRBuilder<> builder(&access);
-  llvm::Use& pointer = *pointer_operand(access);
-  Value* offset = builder.CreatePtrToInt(pointer.get(), builder.getInt32Ty());
-  const llvm::Align alignment = std::min(llvm::getLoadStoreAlignment(&access), llvm::Align(unit));
-  Value* within = alignment == unit ? builder.getInt32(0) : builder.CreateAnd(offset, unit - 1);
-  Value* spread = builder.CreateMul(builder.CreateSub(offset, within), builder.getInt32(lanes));
-  pointer.set(builder.CreateIntToPtr(builder.CreateAdd(builder.CreateAdd(lane_start, spread), within),
-                                     pointer->getType()));
-  llvm::setLoadStoreAlignment(&access, alignment);
-}
-
-// The builder is at the kernel's start. Returns the size of one thread's frame.
-uint32_t place_local_variables(llvm::IRBuilderBase& builder, Value* group, Value* lane, unsigned lanes) {
-  llvm::Function& kernel = *builder.GetInsertBlock()->getParent();
-  const FrameLayout frame = lay_out_frame(kernel);
-  const unsigned unit = interleaving_unit(kernel);
-  Value* lane_start =
-      builder.CreateAdd(builder.CreateMul(group, builder.getInt32(lanes * frame.bytes)),
-                        builder.CreateMul(lane, builder.getInt32(unit != 0 ? unit : frame.bytes)));
-  for (const auto& [variable, offset] : frame.offsets) {
-    Value* address = builder.getInt32(offset);
-    if (unit == 0) address = builder.CreateAdd(lane_start, address);
-    variable->replaceAllUsesWith(builder.CreateIntToPtr(address, variable->getType()));
-  }
-  for (llvm::Instruction& instruction : llvm::instructions(kernel)) {
-    if (unit != 0 && is_access(instruction) && space_of(instruction) == ir::Local) {
-      interleave(instruction, unit, lanes, lane_start);
-    }
-  }
-  return frame.bytes;
 }
 
 // Each of the blocks that run together has its own shared memory, after that of the one before.

@@ -100,6 +100,11 @@ Value* LaneAddresses::pointers_for(Value* indices) {
                             builder_.CreateIntToPtr(start, builder_.getPtrTy()), indices);
 }
 
+Value* LaneAddresses::stays_in_range(Value* index, uint64_t bytes) {
+  Value* last = builder_.CreateAdd(index, llvm::ConstantInt::get(index->getType(), bytes / scale_));
+  return is_unsigned_ ? builder_.CreateICmpULE(index, last) : builder_.CreateICmpSLE(index, last);
+}
+
 Value* LaneAddresses::for_each(llvm::function_ref<Value*(Value*, Value*)> body, bool is_hot) {
   const LaneReader index(builder_, values_, index_, 0);
   return builder_.for_each_lane([&](Value* lane) { return body(lane, pointers_for(index.at(lane))); }, is_hot);

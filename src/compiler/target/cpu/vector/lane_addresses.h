@@ -50,6 +50,9 @@ class LaneAddresses {
   LaneAddresses(LaneBuilder& builder, LaneValues& values, llvm::Value* root, llvm::Value* start);
 
   llvm::Value* indices() { return values_.recompute(index_); }
+  llvm::Value* index() const { return index_; }
+  // Whether an index can grow by that many bytes' worth without wrapping.
+  llvm::Value* stays_in_range(llvm::Value* index, uint64_t bytes);
   uint64_t scale() const { return scale_; }
   // Host pointers, for one index or for a vector of them.
   llvm::Value* pointers_for(llvm::Value* indices);

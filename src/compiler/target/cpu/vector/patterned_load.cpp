@@ -1,5 +1,9 @@
 #include "compiler/target/cpu/vector/patterned_load.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/VectorUtils.h>
+
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -33,6 +37,15 @@ Value* shuffle_many(LaneBuilder& builder, llvm::ArrayRef<Value*> registers, llvm
                                      blend);
 }
 
+LaneBuilder::Values part_even_from_odd(LaneBuilder& builder, llvm::ArrayRef<Value*> rows, unsigned lanes) {
+  LaneBuilder::Values parted;
+  for (const unsigned parity : {0, 1}) {
+    for (size_t row = 0; row < rows.size(); row += 2)
+      parted.push_back(builder.CreateShuffleVector(rows[row], rows[row + 1], llvm::createStrideMask(parity, 2, lanes)));
+  }
+  return parted;
+}
+
 }  // namespace
 
 PatternedLoad::PatternedLoad(LaneBuilder& builder, const AccessPattern& pattern)
@@ -45,6 +58,7 @@ PatternedLoad::PatternedLoad(LaneBuilder& builder, const AccessPattern& pattern)
     return;
   }
   if (!llvm::isPowerOf2_64(pattern.size) || pattern.type->isPointerTy()) return;
+  if (find_structures()) return;
   for (int64_t width = std::max(pattern.size, is_masked_ ? kMinMaskedBytes : 1); width <= register_bytes_;
        width *= 2) {
     std::optional<Plan> plan = plan_for(width);
@@ -52,6 +66,52 @@ PatternedLoad::PatternedLoad(LaneBuilder& builder, const AccessPattern& pattern)
   }
   // A gather, or a loop over the few lanes that may be running, is then no slower.
   if (plan_ && is_masked_ && plan_->cost > 2 * pattern.offsets.size()) plan_.reset();
+}
+
+// Whether each register's worth of lanes reads fields of neighbouring structures, whose size is a power of two.
+bool PatternedLoad::find_structures() {
+  const int64_t lanes = register_bytes_ / pattern_.size;
+  if (is_masked_ || pattern_.size < 4 || lanes < 2 || builder_.lanes() < lanes) return false;
+  const int64_t stride = pattern_.offsets[1] - pattern_.offsets[0];
+  const int64_t members = pattern_.offsets.size() / builder_.lanes();
+  const int64_t fields = stride / pattern_.size;
+  if (stride % pattern_.size != 0 || fields < 4 || !llvm::isPowerOf2_64(fields) || 2 * members <= fields) return false;
+  int64_t lowest = 0;
+  int64_t highest = 0;
+  for (const auto [index, offset] : llvm::enumerate(pattern_.offsets)) {
+    if (offset != pattern_.offsets[index - index % lanes] + stride * static_cast<int64_t>(index % lanes)) return false;
+    if (index % builder_.lanes() != 0) continue;
+    lowest = std::min(lowest, offset - pattern_.offsets[0]);
+    highest = std::max(highest, offset - pattern_.offsets[0]);
+  }
+  // The last structure must be there to its end.
+  const int64_t bytes = highest - lowest + pattern_.size;
+  if (bytes > stride || (bytes < stride && !pattern_.is_private)) return false;
+  structures_ = {.fields = fields, .lowest = lowest};
+  return true;
+}
+
+// Each round parts even elements from odd ones, so N fields take N log N shuffles instead of N squared.
+LaneBuilder::Values PatternedLoad::emit_structures(Value* origin) {
+  const unsigned lanes = register_bytes_ / pattern_.size;
+  const unsigned fields = structures_->fields;
+  llvm::Type* type = llvm::FixedVectorType::get(pattern_.type, lanes);
+  llvm::SmallVector<LaneBuilder::Values> parts(pattern_.offsets.size() / builder_.lanes());
+  std::map<int64_t, LaneBuilder::Values> by_start;
+  for (unsigned lane = 0; lane < builder_.lanes(); lane += lanes) {
+    const int64_t start = pattern_.offsets[lane] + structures_->lowest;
+    LaneBuilder::Values& rows = by_start[start];
+    if (rows.empty()) {
+      for (unsigned row = 0; row < fields; ++row) {
+        Value* pointer = builder_.CreatePtrAdd(origin, builder_.getInt64(start + row * register_bytes_));
+        rows.push_back(builder_.CreateAlignedLoad(type, pointer, llvm::Align(1)));
+      }
+      for (unsigned round = 1; round < fields; round *= 2) rows = part_even_from_odd(builder_, rows, lanes);
+    }
+    for (auto [member, part] : llvm::enumerate(parts))
+      part.push_back(rows[(pattern_.offsets[member * builder_.lanes() + lane] - start) / pattern_.size]);
+  }
+  return llvm::map_to_vector<4>(parts, [&](const LaneBuilder::Values& part) { return builder_.concatenate(part); });
 }
 
 // The offsets of pieces that hold all the places, unless a piece would reach where it could fault.
@@ -156,6 +216,7 @@ Value* PatternedLoad::emit_output(Value* origin, const Output& output) {
 }
 
 LaneBuilder::Values PatternedLoad::emit(Value* origin) {
+  if (structures_) return emit_structures(origin);
   llvm::Type* type = builder_.widen(pattern_.type);
   if (plan_->outputs.empty()) {
     Value* pointer = builder_.CreatePtrAdd(origin, builder_.getInt64(pattern_.start()));

@@ -10,7 +10,7 @@ class PatternedLoad {
  public:
   PatternedLoad(LaneBuilder& builder, const AccessPattern& pattern);
 
-  bool is_possible() const { return plan_.has_value(); }
+  bool is_possible() const { return plan_ || structures_; }
   // `origin` is the first member's pointer in lane 0. There is one vector of the pattern's type for each
   // member.
   LaneBuilder::Values emit(llvm::Value* origin);
@@ -29,6 +29,13 @@ class PatternedLoad {
     size_t cost = 0;
   };
 
+  struct Structures {
+    int64_t fields;
+    int64_t lowest;  // where a structure starts, in bytes from the first member
+  };
+
+  bool find_structures();
+  LaneBuilder::Values emit_structures(llvm::Value* origin);
   std::optional<llvm::SmallVector<int64_t>> cover(int64_t width) const;
   std::optional<Plan> plan_for(int64_t width) const;
   size_t cost_of(const Plan& plan) const;
@@ -41,6 +48,7 @@ class PatternedLoad {
   bool is_masked_;
   int64_t register_bytes_;
   std::optional<Plan> plan_;
+  std::optional<Structures> structures_;
   llvm::SmallDenseMap<int64_t, llvm::Value*, 16> loaded_;
 };
 

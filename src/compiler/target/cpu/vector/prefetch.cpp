@@ -163,7 +163,7 @@ void add_prefetches(const ControlFlow& flow, const ShapeAnalysis& shapes, const 
     const llvm::Loop* loop = flow.loops().getLoopFor(block);
     const Stride stride = loop != nullptr ? stride_of(*loop, shapes, layout.max_threads()) : Stride::Block;
     if (stride == Stride::Other && !has_barrier(*loop)) continue;
-    if (stride == Stride::Block && !layout.has_rows() && !getenv("PFALL")) continue;
+    if (stride == Stride::Block && !layout.has_rows()) continue;
     for (auto& [root, footprint] : find_footprints(*block, shapes)) {
       Plan plan = {footprint.first_access, root, stride == Stride::Block ? nullptr : loop, steps,
                    one_for_each_line(footprint.offsets)};

@@ -26,6 +26,7 @@ LaneShape observed(const LaneShape& incoming) {
   LaneShape shape;
   shape.certainty = Certainty::Guessed;
   shape.guard = Guard::Observed;
+  shape.follows_join = true;
   shape.offsets = incoming.offsets;
   shape.first = llvm::KnownBits(incoming.first.getBitWidth());
   return shape;

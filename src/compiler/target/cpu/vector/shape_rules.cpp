@@ -86,6 +86,7 @@ class Rules {
     for (const LaneShape& operand : operands_) {
       shape.certainty = std::max(shape.certainty, operand.certainty);
       shape.depth = std::max(shape.depth, operand.depth);
+      shape.follows_join |= operand.follows_join;
     }
     // Adding a uniform value costs a failed guard nothing: see LaneValues::recompute.
     if (shape.is_guarded() && !adds_uniform()) ++shape.depth;
@@ -242,11 +243,24 @@ class Rules {
     if (opcode == Instruction::And && static_cast<unsigned>(llvm::bit_width(*constant)) <= known) {
       return by_samples();
     }
+    if (opcode == Instruction::And && clears_only_below(*constant, known)) {
+      return from_lanes([&](unsigned lane) {
+        const uint64_t cleared = sample(sloped(), lane) & ~*constant & llvm::maskTrailingOnes<uint64_t>(known);
+        return sloped().offset(lane) - cleared;
+      });
+    }
     if (opcode == Instruction::Xor && other().first.isAllOnes()) return scale(sloped(), ~uint64_t{0});
 
     const LaneShape kept =
         unless_touched(like(sloped()), opcode == Instruction::And ? ~*constant : *constant);
     return kept.is_varying() && opcode == Instruction::And ? unless_touched(flat(), *constant) : kept;
+  }
+
+  // LLVM takes the bits that are zero anyway out of a mask.
+  bool clears_only_below(uint64_t mask, unsigned bit) const {
+    const llvm::Value* masked = instruction_.getOperand(operands_[0].is_flat() ? 1 : 0);
+    const llvm::APInt kept = llvm::computeKnownBits(masked, instruction_.getDataLayout()).Zero | mask;
+    return (~kept).getActiveBits() <= bit;
   }
 
   // `shape` holds while the lanes agree in the `touched` bits.

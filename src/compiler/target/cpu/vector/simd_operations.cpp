@@ -4,6 +4,7 @@
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/devlib/exp2_coefficients.h"
 #include "compiler/devlib/rounding_mode.h"
 #include "compiler/ir/thread_ir.h"
 
@@ -26,9 +27,29 @@ llvm::Type* pairs_of(const LaneBuilder& builder, llvm::Type* element) {
   return llvm::FixedVectorType::get(element, 2 * builder.lanes());
 }
 
-// pmaddwd, on the even bytes and then on the odd ones. With VNNI, LLVM fuses each with its sum.
+// vpdpbusd multiplies unsigned bytes by signed ones. Other bytes are moved by 128, and a second product corrects that.
+Value* add_byte_products_directly(LaneBuilder& builder, Vectors x, bool left_signed, bool right_signed) {
+  return builder.in_parts(builder.lanes() / builder.simd().lanes, x, [&](Vectors part) {
+    llvm::Type* words = part[0]->getType();
+    llvm::Type* bytes = llvm::FixedVectorType::get(builder.getInt8Ty(), 4 * builder.simd().lanes);
+    const auto dot = [&](Value* sum, Value* unsigned_bytes, Value* signed_bytes) {
+      return builder.CreateIntrinsic(llvm::Intrinsic::x86_avx512_vpdpbusd_512, {},
+                                     {sum, builder.CreateBitCast(unsigned_bytes, bytes), builder.CreateBitCast(signed_bytes, bytes)});
+    };
+    if (left_signed != right_signed) return static_cast<Value*>(dot(part[2], part[left_signed ? 1 : 0], part[left_signed ? 0 : 1]));
+    Value* zero = llvm::Constant::getNullValue(words);
+    Value* top_bits = llvm::ConstantInt::get(words, 0x80808080);
+    Value* moved = builder.CreateXor(part[0], top_bits);
+    return left_signed ? builder.CreateSub(dot(part[2], moved, part[1]), dot(zero, top_bits, part[1]))
+                       : builder.CreateSub(dot(part[2], part[1], moved), dot(zero, part[1], top_bits));
+  });
+}
+
+// pmaddwd, on the even bytes and then on the odd ones.
 template <bool kLeftSigned, bool kRightSigned>
 Value* add_byte_products(LaneBuilder& builder, Vectors x) {
+  if (builder.simd().has_byte_products && builder.lanes() >= builder.simd().lanes)
+    return add_byte_products_directly(builder, x, kLeftSigned, kRightSigned);
   const auto bytes = [&](Value* words, bool is_signed, bool odd) {
     Value* pairs = builder.CreateBitCast(words, pairs_of(builder, builder.getInt16Ty()));
     if (!odd) pairs = builder.CreateShl(pairs, 8);
@@ -75,6 +96,23 @@ Value* with_rounding_mode(LaneBuilder& builder, Vectors x) {
 
 Value* fma_to_odd(LaneBuilder& builder, Vectors x) {
   return round_floats(builder, llvm::Intrinsic::x86_avx512_vfmadd_ps_512, x, RoundingMode::Odd);
+}
+
+// vreduceps and vscalefps need no clamp, even for infinities.
+Value* exp2_by_scaling(LaneBuilder& builder, Vectors x) {
+  constexpr unsigned kToNearestQuietly = 8;
+  constexpr unsigned kCurrentRounding = 4;
+  return builder.in_parts(builder.lanes() / builder.simd().lanes, x, [&](Vectors part) {
+    llvm::Type* type = part[0]->getType();
+    const auto call = [&](llvm::Intrinsic::ID operation, Value* left, Value* right) {
+      return builder.CreateIntrinsic(operation, {}, {left, right, left, builder.getInt16(0xFFFF), builder.getInt32(kCurrentRounding)});
+    };
+    Value* fraction = call(llvm::Intrinsic::x86_avx512_mask_reduce_ps_512, part[0], builder.getInt32(kToNearestQuietly));
+    Value* power = llvm::ConstantFP::get(type, std::end(kExp2Coefficients)[-1]);
+    for (const float coefficient : llvm::drop_begin(llvm::reverse(kExp2Coefficients)))
+      power = builder.CreateIntrinsic(llvm::Intrinsic::fma, type, {power, fraction, llvm::ConstantFP::get(type, coefficient)});
+    return call(llvm::Intrinsic::x86_avx512_mask_scalef_ps_512, power, builder.CreateUnaryIntrinsic(llvm::Intrinsic::roundeven, part[0]));
+  });
 }
 
 // Pairs of halves stay in memory order, which saves taking them apart.
@@ -128,6 +166,7 @@ constexpr auto kOperations = std::to_array<SimdOperation>({
     {"div_f32", on_avx512, with_rounding_mode<llvm::Intrinsic::x86_avx512_div_ps_512>},
     {"fma_f32", on_avx512, with_rounding_mode<llvm::Intrinsic::x86_avx512_vfmadd_ps_512>},
     {"fma_of_halves", on_avx512, fma_to_odd},
+    {"ex2_approx_f32", on_avx512, exp2_by_scaling},
     {"pair_f16x2", anywhere, make_pairs, true},
     {"add_f16x2", anywhere, combine_pairs<Instruction::FAdd>, true},
     {"sub_f16x2", anywhere, combine_pairs<Instruction::FSub>, true},

@@ -37,12 +37,21 @@ unsigned useful_lanes(const llvm::Function& kernel, const SimdUnit& simd) {
   return simd.lanes * std::clamp(affordable, 1U, kMaxRegistersPerValue);
 }
 
-bool has_many_accesses(const llvm::Function& kernel) {
-  constexpr int kMaxInlineAccesses = 96;
-  return llvm::count_if(llvm::instructions(kernel), [](const llvm::Instruction& instruction) {
-           return is_access(instruction) && space_of(instruction) != ir::Parameter &&
-                  !instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load);
-         }) > kMaxInlineAccesses;
+unsigned depth_for_inline_accesses(const ControlFlow& flow) {
+  constexpr size_t kFewAccesses = 96;
+  constexpr size_t kFewAccessesInLoops = 192;
+  size_t all = 0;
+  size_t in_loops = 0;
+  for (const llvm::BasicBlock* block : flow.order()) {
+    const size_t accesses = llvm::count_if(*block, [](const llvm::Instruction& instruction) {
+      return is_access(instruction) && space_of(instruction) != ir::Parameter &&
+             !instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load);
+    });
+    all += accesses;
+    in_loops += flow.loops().getLoopFor(block) != nullptr ? accesses : 0;
+  }
+  if (all <= kFewAccesses) return 0;
+  return in_loops <= kFewAccessesInLoops ? 1 : std::numeric_limits<unsigned>::max();
 }
 
 unsigned lanes_within_registers(const ControlFlow& flow, const ShapeAnalysis& shapes, const SimdUnit& simd) {

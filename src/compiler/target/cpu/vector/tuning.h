@@ -22,7 +22,7 @@ bool is_faster_without_lanes(const ControlFlow& flow, const ShapeAnalysis& shape
 enum class Stride { Block, Grid, Other };
 Stride stride_of(const llvm::Loop& loop, const ShapeAnalysis& shapes, unsigned block_threads);
 
-// Whether long accesses should become calls, to save compile time.
-bool has_many_accesses(const llvm::Function& kernel);
+// Long accesses in fewer loops than this should become calls, to save compile time.
+unsigned depth_for_inline_accesses(const ControlFlow& flow);
 
 }  // namespace anywarp::cpu

@@ -12,6 +12,7 @@
 #include "compiler/passes/pass_runner.h"
 #include "compiler/target/cpu/accesses.h"
 #include "compiler/target/cpu/compile_for_cpu.h"
+#include "compiler/target/cpu/vector/bounded_rounding.h"
 #include "compiler/target/cpu/vector/canonicalise.h"
 #include "compiler/target/cpu/vector/emit_group.h"
 #include "compiler/target/cpu/vector/find_obstacle.h"
@@ -19,6 +20,7 @@
 #include "compiler/target/cpu/vector/join_blocks.h"
 #include "compiler/target/cpu/vector/prefetch.h"
 #include "compiler/target/cpu/vector/merge_loads.h"
+#include "compiler/target/cpu/vector/order_chains.h"
 #include "compiler/target/cpu/vector/schedule_groups.h"
 #include "compiler/target/cpu/vector/tuning.h"
 #include "contract/cpu_abi.h"
@@ -43,12 +45,18 @@ unsigned choose_lanes(const llvm::Function& kernel, const CompileOptions& option
   return std::min(llvm::bit_ceil(threads), cpu_abi::kWarpLanes);
 }
 
+std::unique_ptr<llvm::Module> copy_for(const llvm::Module& original, const SimdUnit& simd) {
+  std::unique_ptr<llvm::Module> copy = llvm::CloneModule(original);
+  if (simd.level != SimdLevel::Avx512) simplify_bounded_rounding(ir::kernel_of(*copy));
+  return copy;
+}
+
 // A copy of the kernel, lowered for groups and analysed. The original stays for thread mode.
 class Candidate {
  public:
   Candidate(const llvm::Module& original, const GroupLayout& layout, const SimdUnit& simd,
             const KernelMetadata& metadata)
-      : module_(llvm::CloneModule(original)), layout_(layout), functions_(*module_, simd, layout.lanes()) {
+      : module_(copy_for(original, simd)), layout_(layout), functions_(*module_, simd, layout.lanes()) {
     PassRunner passes(*module_);
     passes.run("lower_environment", [&] { local_bytes_ = layout.lower_kernel(*module_, metadata); });
     llvm::Function& kernel = ir::kernel_of(*module_);
@@ -61,6 +69,7 @@ class Candidate {
       drop_assumptions(kernel);
       expose_addresses(kernel);
       merge_narrow_loads(kernel);
+      order_chains(kernel, std::max(simd.registers() / 2 * simd.lanes / std::max(layout.lanes(), simd.lanes), 1U));
       flow_.emplace(kernel);
       flatten_branches(*flow_, ShapeAnalysis(*flow_, layout.lanes()));
       flow_.emplace(kernel);
@@ -79,7 +88,7 @@ class Candidate {
   std::unique_ptr<llvm::Module> build(const Machine& machine, KernelMetadata& metadata) && {
     PassRunner passes(*module_, machine.llvm_machine());
     passes.run("add_prefetches", [&] {
-      if (!getenv("NOPF") && layout_.interleaved_blocks() == 1) add_prefetches(*flow_, *shapes_, layout_);
+      if (layout_.interleaved_blocks() == 1) add_prefetches(*flow_, *shapes_, layout_);
       shapes_.emplace(*flow_, layout_.lanes());
     });
     llvm::Function* group = nullptr;

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsX86.h>
 
 namespace anywarp::cpu {
 namespace {
@@ -47,6 +48,31 @@ Value* divide_as_doubles(LaneBuilder& builder, const Instruction& division, Valu
   return builder.CreateSub(dividend, builder.CreateMul(quotient, divisor));
 }
 
+// AVX-512's vrangeps is min or max as PTX has them, but for signalling NaNs, which it can also quieten. Null for any
+// other call.
+Value* bound_by_range(LaneBuilder& builder, const llvm::IntrinsicInst& call, llvm::ArrayRef<Value*> inputs) {
+  const bool is_maximum = call.getIntrinsicID() == llvm::Intrinsic::maximumnum;
+  if ((!is_maximum && call.getIntrinsicID() != llvm::Intrinsic::minimumnum) || !call.getType()->isFloatTy() ||
+      builder.simd().level != SimdLevel::Avx512 || builder.lanes() < builder.simd().lanes)
+    return nullptr;
+  constexpr unsigned kMinimum = 4;
+  constexpr unsigned kMaximum = 5;
+  constexpr unsigned kCurrentRounding = 4;
+  const auto range = [&](Value* left, Value* right) {
+    return builder.CreateIntrinsic(llvm::Intrinsic::x86_avx512_mask_range_ps_512, {},
+                                   {left, right, builder.getInt32(is_maximum ? kMaximum : kMinimum), left,
+                                    builder.getInt16(0xFFFF), builder.getInt32(kCurrentRounding)});
+  };
+  return builder.in_parts(builder.lanes() / builder.simd().lanes, inputs, [&](llvm::ArrayRef<Value*> part) {
+    const auto quiet = [&](unsigned side) -> Value* {
+      const auto* constant = llvm::dyn_cast<llvm::ConstantFP>(call.getArgOperand(side));
+      return constant != nullptr && !constant->isNaN() ? part[side] : range(part[side], part[side]);
+    };
+    Value* left = quiet(0);
+    return range(left, quiet(1));
+  });
+}
+
 }  // namespace
 
 bool can_widen(const Instruction& instruction) {
@@ -85,6 +111,7 @@ Value* widen_instruction(LaneBuilder& builder, const Instruction& instruction,
                          llvm::ArrayRef<Value*> inputs) {
   llvm::Type* type = builder.widen(instruction.getType());
   if (const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
+    if (Value* bound = bound_by_range(builder, *call, inputs)) return bound;
     return builder.CreateIntrinsic(type, call->getIntrinsicID(), inputs);
   }
   if (may_trap(instruction)) {
