@@ -23,6 +23,7 @@ add_library(anywarp_cpu_target STATIC
   vector/flatten_branches.cpp
   vector/group_layout.cpp
   vector/join_blocks.cpp
+  vector/join_halves.cpp
   vector/lane_addresses.cpp
   vector/lane_builder.cpp
   vector/lane_values.cpp
@@ -33,12 +34,14 @@ add_library(anywarp_cpu_target STATIC
   vector/patterned_load.cpp
   vector/patterned_store.cpp
   vector/prefetch.cpp
+  vector/reroll_loops.cpp
   vector/schedule_groups.cpp
   vector/shape_analysis.cpp
   vector/shape_rules.cpp
   vector/share_slots.cpp
   vector/simd_operations.cpp
   vector/structure_access.cpp
+  vector/terms.cpp
   vector/tuning.cpp
   vector/vector_mode.cpp
   vector/whole_functions.cpp

@@ -13,7 +13,11 @@ namespace {
 bool only_walks(const llvm::Loop& loop, const ShapeAnalysis& shapes) {
   constexpr size_t kMaxInstructionsPerGather = 8;
   const llvm::BasicBlock& body = *loop.getHeader();
-  if (loop.getNumBlocks() != 1 || !shapes.is_divergent(&body)) return false;
+  // The other blocks may only decide when to leave.
+  const auto has_work = [&](const llvm::BasicBlock* block) {
+    return block != &body && (!block->phis().empty() || llvm::any_of(*block, is_access));
+  };
+  if (llvm::any_of(loop.blocks(), has_work) || !shapes.is_divergent(&body)) return false;
   // One thread alone would wait for each load before it could start the next.
   const bool chases = llvm::any_of(body.phis(), [&](const llvm::PHINode& phi) {
     return phi.getType()->isIntegerTy() && !phi.hasOneUse() && induction_steps(phi, loop, shapes).empty();
@@ -72,7 +76,7 @@ bool is_faster_without_lanes(const ControlFlow& flow, const ShapeAnalysis& shape
   size_t walking = 0;
   for (const llvm::BasicBlock* block : flow.order()) {
     const llvm::Loop* loop = flow.loops().getLoopFor(block);
-    if (loop != nullptr && !only_walks(*loop, shapes)) return false;
+    if (flow.loops().isLoopHeader(block) && !only_walks(*loop, shapes)) return false;
     (loop != nullptr ? walking : others) += block->size();
   }
   return walking != 0 && others <= kMaxOtherInstructions;
@@ -82,7 +86,9 @@ Stride stride_of(const llvm::Loop& loop, const ShapeAnalysis& shapes, unsigned b
   bool streams = false;
   bool ends_by_thread = false;
   for (const llvm::BasicBlock* block : loop.blocks()) {
-    ends_by_thread |= loop.isLoopExiting(block) && shapes.shape(condition_of(*block)).is_guarded();
+    const auto is_exiting = [&](const llvm::BasicBlock* next) { return loop.contains(next) && loop.isLoopExiting(next); };
+    ends_by_thread |= condition_of(*block) != nullptr && shapes.shape(condition_of(*block)).is_guarded() &&
+                      (is_exiting(block) || llvm::any_of(llvm::successors(block), is_exiting));
     for (const llvm::Instruction& instruction : *block) {
       if (ir::has_effect(instruction, ir::Effect::BlockCollective)) return Stride::Other;
       streams |= is_access(instruction) && !is_private_to_worker(space_of(instruction)) &&

@@ -19,6 +19,8 @@
 #include "compiler/target/cpu/vector/flatten_branches.h"
 #include "compiler/target/cpu/vector/join_blocks.h"
 #include "compiler/target/cpu/vector/prefetch.h"
+#include "compiler/target/cpu/vector/join_halves.h"
+#include "compiler/target/cpu/vector/reroll_loops.h"
 #include "compiler/target/cpu/vector/merge_loads.h"
 #include "compiler/target/cpu/vector/order_chains.h"
 #include "compiler/target/cpu/vector/schedule_groups.h"
@@ -60,13 +62,19 @@ class Candidate {
     PassRunner passes(*module_);
     passes.run("lower_environment", [&] { local_bytes_ = layout.lower_kernel(*module_, metadata); });
     llvm::Function& kernel = ir::kernel_of(*module_);
+    passes.run("join_halves", [&] { join_halves(kernel); });
     // Nothing here may copy a barrier or a warp operation, or move code to where other lanes run it.
     passes.run_llvm("simplify",
                     "function(early-cse,simplifycfg,instcombine<no-verify-fixpoint>,early-cse,simplifycfg,"
                     "lower-switch,adce)");
     normalise_loops(*module_);
-    passes.run("canonicalise", [&] {
+    bool has_rerolled = false;
+    passes.run("reroll_loops", [&] {
       drop_assumptions(kernel);
+      has_rerolled = layout.lanes() > 1 && !getenv("NORR") && reroll_loops(kernel);
+    });
+    if (has_rerolled) passes.run_llvm("remove_main_loops", "function(unreachableblockelim,adce,loop-simplify,lcssa)");
+    passes.run("canonicalise", [&] {
       expose_addresses(kernel);
       merge_narrow_loads(kernel);
       order_chains(kernel, std::max(simd.registers() / 2 * simd.lanes / std::max(layout.lanes(), simd.lanes), 1U));
@@ -146,6 +154,12 @@ class Candidate {
   llvm::SmallVector<PollingLoop> polling_loops_;
 };
 
+// Two registers for each value are worth their spills.
+unsigned lanes_after_analysis(const Candidate& usual, const SimdUnit& simd) {
+  if (is_faster_without_lanes(usual.flow(), usual.shapes())) return 1;
+  return std::max(lanes_within_registers(usual.flow(), usual.shapes(), simd), 2 * simd.lanes);
+}
+
 unsigned blocks_to_join(const llvm::Function& kernel, const Candidate& single, const GroupLayout& layout,
                         const SimdUnit& simd, const KernelMetadata& metadata) {
   const unsigned lanes = std::min({useful_lanes(kernel, simd), cpu_abi::kWarpLanes,
@@ -180,9 +194,9 @@ std::unique_ptr<llvm::Module> build_vector_mode(llvm::Module& module, const Comp
     metadata.mode_reason = std::move(*obstacle);
     return nullptr;
   }
-  if (!relies_on_warps(kernel) && is_faster_without_lanes(usual.flow(), usual.shapes())) {
-    Candidate scalar(module, GroupLayout(options, 1, false), machine.simd(), metadata);
-    if (!scalar.obstacle()) return std::move(scalar).build(machine, metadata);
+  if (const unsigned lanes = relies_on_warps(kernel) ? layout.lanes() : lanes_after_analysis(usual, machine.simd()); lanes < layout.lanes()) {
+    Candidate narrow(module, GroupLayout(options, lanes, false), machine.simd(), metadata);
+    if (!narrow.obstacle()) return std::move(narrow).build(machine, metadata);
   }
   if (!layout.is_dense() || usual.polls() || !can_join_blocks(kernel)) return std::move(usual).build(machine, metadata);
   if (const unsigned blocks = blocks_to_interleave(usual, layout); blocks > 1) {
