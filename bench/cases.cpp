@@ -231,14 +231,17 @@ void game_of_life(Workload& w) {
            {w.input(uniform<uint8_t>(n * n, 0, 2)), w.output<uint8_t>(n * n), n, n});
 }
 
-// Both 16-bit formats, between 2^-8 and 4 in size. `one` is the bits of 1.0, and `octave` those of an exponent step.
+// Both 16-bit formats, between 2^-8 and 4 in size. `one` is the bits of 1.0, and `octave` those of an
+// exponent step.
 std::vector<uint16_t> short_floats(size_t count, int one, int octave, uint64_t seed = 1) {
   std::vector<uint16_t> values = uniform<uint16_t>(count, one - 8 * octave, one + 2 * octave, seed);
   for (uint16_t& value : values) value |= value << 15;
   return values;
 }
 
-std::vector<uint16_t> halves(size_t count, uint64_t seed = 1) { return short_floats(count, 0x3C00, 0x400, seed); }
+std::vector<uint16_t> halves(size_t count, uint64_t seed = 1) {
+  return short_floats(count, 0x3C00, 0x400, seed);
+}
 
 void matvec_f16(Workload& w) {
   const int rows = 8192, columns = 1024;
@@ -249,8 +252,9 @@ void matvec_f16(Workload& w) {
 // A scale and 32 bytes take 17 halves, so any halves are valid.
 void matvec_q8(Workload& w) {
   const int rows = 8192, length = 48;
-  w.launch("matvec_q8", {rows * 128}, {128},
-           {w.input(halves(rows * length * 17)), w.input(halves(length * 17, 2)), w.output<float>(rows), length});
+  w.launch(
+      "matvec_q8", {rows * 128}, {128},
+      {w.input(halves(rows * length * 17)), w.input(halves(length * 17, 2)), w.output<float>(rows), length});
 }
 
 void causal_softmax(Workload& w) {

@@ -32,7 +32,10 @@ Function* from_openblas(const char* name) {
 
 class HostDevice : public Device {
  public:
-  std::string description() override { return std::string("OpenMP, and ") + from_openblas<decltype(openblas_get_config)>("openblas_get_config")(); }
+  std::string description() override {
+    return std::string("OpenMP, and ") +
+           from_openblas<decltype(openblas_get_config)>("openblas_get_config")();
+  }
 
   // The arrays get huge pages, as the CPU device's do.
   void load(const Workload& workload) override {
@@ -41,7 +44,8 @@ class HostDevice : public Device {
     arrays_.clear();
     for (const Array& array : workload.arrays) {
       const size_t bytes = (array.bytes.size() / kHugePage + 1) * kHugePage;
-      float* data = arrays_.emplace_back(static_cast<float*>(std::aligned_alloc(kHugePage, bytes)), &std::free).get();
+      float* data =
+          arrays_.emplace_back(static_cast<float*>(std::aligned_alloc(kHugePage, bytes)), &std::free).get();
       madvise(data, bytes, MADV_HUGEPAGE);
       std::memcpy(data, array.bytes.data(), array.bytes.size());
     }
@@ -67,7 +71,8 @@ class HostDevice : public Device {
   }
 
   std::string read(ArrayId array) override {
-    return {reinterpret_cast<const char*>(arrays_[array.index].get()), workload_->arrays[array.index].bytes.size()};
+    return {reinterpret_cast<const char*>(arrays_[array.index].get()),
+            workload_->arrays[array.index].bytes.size()};
   }
 
  private:

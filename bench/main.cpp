@@ -47,10 +47,11 @@ void declare_options(CLI::App& app, Options& options) {
   app.add_option("--native", options.native_driver, "NVIDIA's libcuda.so.1, as one more peer")
       ->check(CLI::ExistingFile);
   CLI::Option* ftz = app.add_flag("--ftz", options.flushes,
-               "Use kernels built with -ftz=true, which flush subnormals as shaders do");
+                                  "Use kernels built with -ftz=true, which flush subnormals as shaders do");
   app.add_flag("--nvcc", options.uses_nvcc, "Use the kernels as nvcc compiles them")->excludes(ftz);
   app.add_flag("--scaling", options.scaling, "Add anywarp on one core as a peer");
-  app.add_flag("--limits", options.limits, "Time triads beside OpenMP's, and matrix products beside OpenBLAS's");
+  app.add_flag("--limits", options.limits,
+               "Time triads beside OpenMP's, and matrix products beside OpenBLAS's");
   app.add_flag("--no-peers", options.no_peers, "Ignore the peers, and check results against thread mode");
   app.add_flag("--no-check", options.no_check, "Without peers, do not run thread mode either");
   app.add_option("--seconds", options.seconds, "Time for each kernel on each runtime; 0 only checks results")
@@ -78,10 +79,12 @@ std::deque<Worker> make_workers(const Options& options) {
       Runtime{kOurName, "cuda", {fmt::format("ANYWARP_DEBUG=kernels,{}", words != nullptr ? words : "")}});
   if (options.limits) {
     // Its threads must not spin on into our turn.
-    workers.emplace_back(Runtime{"host", "host", {"KMP_BLOCKTIME=1", "GOMP_SPINCOUNT=30000", "OPENBLAS_THREAD_TIMEOUT=22"}});
+    workers.emplace_back(
+        Runtime{"host", "host", {"KMP_BLOCKTIME=1", "GOMP_SPINCOUNT=30000", "OPENBLAS_THREAD_TIMEOUT=22"}});
   }
   for (const auto& [name, prefix] : options.peer_prefixes) {
-    if (!options.no_peers && !options.limits && !prefix.empty()) workers.emplace_back(peer_runtime(name, prefix));
+    if (!options.no_peers && !options.limits && !prefix.empty())
+      workers.emplace_back(peer_runtime(name, prefix));
   }
   if (options.native_driver.find_first_of(" :") != std::string::npos)
     fail(ErrorKind::InvalidInput, "--native: the path cannot have a space or a colon; make a link to it");
@@ -119,10 +122,11 @@ bool run_benchmarks(const Options& options) {
   setenv("ANYWARP_DEVICE", options.device.c_str(), 1);
   if (options.flushes || options.uses_nvcc) setenv(kBuildVariable, options.flushes ? "_ftz" : "_nvcc", 1);
   if (options.uses_nvcc && !std::filesystem::exists(ptx_path(kLaunchCase.source)))
-    fail(ErrorKind::InvalidInput, "--nvcc: nvcc's PTX has not been built; `./dev bench --nvcc` does that if nvcc is installed");
+    fail(ErrorKind::InvalidInput,
+         "--nvcc: nvcc's PTX has not been built; `./dev bench --nvcc` does that if nvcc is installed");
   Report report;
   report.has_cold_caches = options.seconds != 0 && options.device == "cpu" && !options.limits &&
- std::getenv("ANYWARP_CACHE_DIR") == nullptr;
+                           std::getenv("ANYWARP_CACHE_DIR") == nullptr;
   const TemporaryDirectory caches;
   if (report.has_cold_caches) {
     setenv("ANYWARP_CACHE_DIR", (caches.path() / "anywarp").c_str(), 1);
@@ -144,7 +148,8 @@ bool run_benchmarks(const Options& options) {
     report.cases.push_back(measure_case(benchmark, workers, options.seconds));
     if (!options.json) print_row(report, report.cases.back());
   }
-  if (!options.limits && options.selects(kLaunchCase.name)) report.launch = measure_case(kLaunchCase, workers, options.seconds);
+  if (!options.limits && options.selects(kLaunchCase.name))
+    report.launch = measure_case(kLaunchCase, workers, options.seconds);
   options.json ? print_json(report) : print_summary(report);
   const auto is_sound = [](const CaseResult& result) { return result.problems.empty(); };
   return std::ranges::all_of(report.cases, is_sound) && (!report.launch || is_sound(*report.launch));

@@ -98,7 +98,9 @@ CaseResult measure_case(const Case& benchmark, std::deque<Worker>& workers, doub
       result.without_twin.push_back(worker.runtime().name);
     }
   }
-  for_each_worker(live, result, [&](Worker& worker) { result.first_ms[worker.runtime().name] = worker.prepare(benchmark); });
+  for_each_worker(live, result, [&](Worker& worker) {
+    result.first_ms[worker.runtime().name] = worker.prepare(benchmark);
+  });
 
   Worker& ours = workers.front();
   if (!live.empty() && live.front() == &ours) {

@@ -18,8 +18,8 @@ struct Timing {
 
 struct CaseResult {
   std::string name;
-  std::string mode;                     // as anywarp reported it
-  std::map<std::string, Timing> times;  // by runtime; one that failed has none
+  std::string mode;                        // as anywarp reported it
+  std::map<std::string, Timing> times;     // by runtime; one that failed has none
   std::map<std::string, double> first_ms;  // the first run, with its compile
   std::vector<std::string> agrees_with;
   std::vector<std::string> without_twin;  // the runtimes that have no such kernel

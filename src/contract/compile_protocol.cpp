@@ -27,11 +27,14 @@ void from_json(const nlohmann::json& value, std::optional<Options>& options) {
 
 }  // namespace vulkan
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, kernel, block, may_join_blocks, mode, describe_only, vulkan)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, kernel, block, may_join_blocks, mode, describe_only,
+                                   vulkan)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SlowSpot, cause, file, line, loop_depth)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ParameterRoles, common_inputs, outputs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelMetadata, mode, mode_reason, lanes, joined_blocks, interleaved_blocks, static_shared_bytes,
-                                   dynamic_shared_offset, local_bytes, scratch_bytes, flushes_subnormals,
-                                   variables, roles, vulkan)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelMetadata, mode, mode_reason, lanes, joined_blocks,
+                                   interleaved_blocks, static_shared_bytes, dynamic_shared_offset,
+                                   local_bytes, scratch_bytes, flushes_subnormals, variables, slow_spots,
+                                   roles, vulkan)
 
 namespace {
 

@@ -22,7 +22,8 @@ struct CompileOptions {
   std::string kernel;
   // The block shape to specialise on. The code accepts any extent in a dimension given as 0.
   std::array<uint32_t, 3> block = {0, 0, 0};
-  // The grid is so large that the CPU may run several narrow blocks in one vector. They have no dynamic shared memory.
+  // The grid is so large that the CPU may run several narrow blocks in one vector. They have no dynamic
+  // shared memory.
   bool may_join_blocks = false;
   ModeRequest mode = ModeRequest::Automatic;
   // Asks only for the sizes of static shared and local memory; the reply has no code.
@@ -42,11 +43,21 @@ struct ParameterRoles {
   std::vector<uint32_t> outputs;
 };
 
+enum class SlowCause { Gather, Scatter, Atomic, DivergentLoop, DivergentBranch };
+
+// A line at which the lanes of vector mode cannot work as one.
+struct SlowSpot {
+  SlowCause cause = SlowCause::Gather;
+  std::string file;
+  uint32_t line = 0;
+  uint32_t loop_depth = 0;
+};
+
 struct KernelMetadata {
   ExecutionMode mode = ExecutionMode::Threads;
-  std::string mode_reason;  // why thread mode was chosen
-  uint32_t lanes = 1;       // threads per step in vector mode
-  uint32_t joined_blocks = 1;  // neighbours along x that run side by side
+  std::string mode_reason;          // why thread mode was chosen
+  uint32_t lanes = 1;               // threads per step in vector mode
+  uint32_t joined_blocks = 1;       // neighbours along x that run side by side
   uint32_t interleaved_blocks = 1;  // the most neighbours along x whose groups take turns
   uint32_t static_shared_bytes = 0;
   uint32_t dynamic_shared_offset = 0;  // static_shared_bytes, rounded up for the dynamic array's alignment
@@ -54,6 +65,7 @@ struct KernelMetadata {
   uint64_t scratch_bytes = 0;          // per worker, in vector mode
   bool flushes_subnormals = false;     // the code must run with subnormal inputs and results flushed to zero
   std::vector<std::string> variables;  // the .global and .const variables whose addresses the code reads
+  std::vector<SlowSpot> slow_spots;
   ParameterRoles roles;
   vulkan::Metadata vulkan;
 };

@@ -21,8 +21,8 @@ inline constexpr size_t kBaseAlignment = 1024;
 // Vector code may read, and write back unchanged, this many bytes on either side of a block's shared memory.
 inline constexpr size_t kSharedSlack = 4096;
 
-// Blocks that run together have their shared memories one after the other, and this much in all. More would crowd
-// the first-level cache.
+// Blocks that run together have their shared memories one after the other, and this much in all. More would
+// crowd the first-level cache.
 inline constexpr uint32_t kMaxJointSharedBytes = 24 << 10;
 constexpr uint32_t shared_stride_for(uint32_t bytes) { return (std::max(bytes, 1U) + 63) / 64 * 64; }
 
@@ -97,8 +97,8 @@ struct ThreadContext {
 };
 
 // Runs `count` (at least 1) blocks, from context->block_id along x. The first is a multiple of
-// KernelMetadata::joined_blocks. If KernelMetadata::interleaved_blocks is over 1, `count` is at most that, and several
-// blocks must fit in kMaxJointSharedBytes.
+// KernelMetadata::joined_blocks. If KernelMetadata::interleaved_blocks is over 1, `count` is at most that,
+// and several blocks must fit in kMaxJointSharedBytes.
 using VectorEntry = void (*)(BlockContext* context, uint32_t count);
 // Runs one thread.
 using ThreadEntry = void (*)(ThreadContext* context);

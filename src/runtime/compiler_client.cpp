@@ -13,8 +13,8 @@
 namespace anywarp::runtime {
 namespace {
 
-// Hashing the whole compiler would take longer than a warm start. An ELF file's first page has its build id, and
-// the size and time stand in where the linker wrote none.
+// Hashing the whole compiler would take longer than a warm start. An ELF file's first page has its build id,
+// and the size and time stand in where the linker wrote none.
 std::string build_identity(const std::filesystem::path& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return {};
@@ -41,8 +41,7 @@ CompilerClient::CompilerClient(std::filesystem::path program, KernelCache& cache
                                std::string_view code_identity)
     : program_(std::move(program)),
       cache_(cache),
-      identity_(
-          digest(build_identity(program_) + std::string(code_identity))) {}
+      identity_(digest(build_identity(program_) + std::string(code_identity))) {}
 
 std::string CompilerClient::key_of(const PtxSource& source, const CompileOptions& options) const {
   return digest(identity_ + source.text_digest + encode_options(options));

@@ -136,9 +136,11 @@ const LoadedKernel& Kernel::code_for(const Launch& launch) {
   if (const vulkan::Target* target = module_.device().vulkan_target())
     return vulkan_code_for(launch, *target);
   const std::lock_guard lock(mutex_);
-  Specialisation wanted = {.block = launch.block,
-                           .may_join_blocks = may_join_blocks(launch, module_.device().capabilities().processors)};
-  if (variants_.size() >= kSpecialisedShapes && !variants_.contains(wanted)) wanted = {generalise(launch.block)};
+  Specialisation wanted = {
+      .block = launch.block,
+      .may_join_blocks = may_join_blocks(launch, module_.device().capabilities().processors)};
+  if (variants_.size() >= kSpecialisedShapes && !variants_.contains(wanted))
+    wanted = {generalise(launch.block)};
   return *variant_for(has_to_make_do(wanted) ? kAnyBlock : wanted).code;
 }
 

@@ -30,8 +30,8 @@ std::vector<PastLaunch> past_launches(const KernelCache& cache, const PtxSource&
 
 void record_launch(KernelCache& cache, const PtxSource& source, const PastLaunch& launch) {
   const auto& [block, shared_bytes, translates, joins] = launch.specialisation;
-  const std::string line = fmt::format("\n{} {} {} {} {} {:d} {:d}", launch.kernel, block[0], block[1], block[2],
-                                       shared_bytes, translates, joins);
+  const std::string line = fmt::format("\n{} {} {} {} {} {:d} {:d}", launch.kernel, block[0], block[1],
+                                       block[2], shared_bytes, translates, joins);
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   const std::string history = read_history(cache, source);

@@ -18,7 +18,10 @@ ModeRequest requested_mode() {
 
 CompileOptions options_for(const std::string& kernel, const Specialisation& specialisation,
                            const vulkan::Target* target) {
-  CompileOptions options = {.kernel = kernel, .block = specialisation.block, .may_join_blocks = specialisation.may_join_blocks, .mode = requested_mode()};
+  CompileOptions options = {.kernel = kernel,
+                            .block = specialisation.block,
+                            .may_join_blocks = specialisation.may_join_blocks,
+                            .mode = requested_mode()};
   if (target != nullptr)
     options.vulkan = {*target, specialisation.dynamic_shared_capacity, specialisation.translates_addresses};
   return options;
@@ -30,7 +33,8 @@ bool may_join_blocks(const Launch& launch, uint32_t processors) {
   const auto [x, y, z] = launch.grid;
   const uint32_t blocks = kLanes / launch.block[0];
   if (blocks < 2 || !std::has_single_bit(launch.block[0]) || launch.dynamic_shared_bytes != 0) return false;
-  return debug_options().joins_blocks || uint64_t{x / blocks} * y * z >= uint64_t{kStepsPerProcessor} * processors;
+  return debug_options().joins_blocks ||
+         uint64_t{x / blocks} * y * z >= uint64_t{kStepsPerProcessor} * processors;
 }
 
 std::string describe_mode(const KernelMetadata& metadata) {

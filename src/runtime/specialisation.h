@@ -7,7 +7,7 @@
 
 namespace anywarp::runtime {
 
-// What one compiled variant of a kernel is for. 
+// What one compiled variant of a kernel is for.
 struct Specialisation {
   Extent block = {};
   uint32_t dynamic_shared_capacity = 0;  // for Vulkan
@@ -24,8 +24,8 @@ inline constexpr Specialisation kAnyBlock = {};
 CompileOptions options_for(const std::string& kernel, const Specialisation& specialisation,
                            const vulkan::Target* target);
 
-// Whether the blocks are too narrow to fill a vector, and so many that every processor would still have work if
-// neighbours shared one.
+// Whether the blocks are too narrow to fill a vector, and so many that every processor would still have work
+// if neighbours shared one.
 bool may_join_blocks(const Launch& launch, uint32_t processors);
 
 std::string describe_mode(const KernelMetadata& metadata);

@@ -21,7 +21,7 @@ constexpr std::array kWords = {
     Word{"verify", &DebugOptions::verify},       Word{"time", &DebugOptions::time_passes},
     Word{"api", &DebugOptions::trace_api},       Word{"kernels", &DebugOptions::trace_kernels},
     Word{"nocache", &DebugOptions::no_cache},    Word{"avx2", &DebugOptions::only_avx2},
-    Word{"sse2", &DebugOptions::only_sse2}, Word{"join", &DebugOptions::joins_blocks},
+    Word{"sse2", &DebugOptions::only_sse2},      Word{"join", &DebugOptions::joins_blocks},
 };
 
 void warn_unknown(std::string_view word) {

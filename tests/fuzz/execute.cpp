@@ -124,7 +124,7 @@ std::string run_kernel(const std::string& ptx) {
 Comparison compare_with_oracle(const std::string& ptx, const Subject& choice) {
   const Run oracle = run_with(ptx, "threads", "ANYWARP_DEVICE=cpu");
   if (!oracle.error.empty()) return {Verdict::OracleFailed, "the CPU's thread mode failed: " + oracle.error};
-  const Run subject = run_with(ptx, choice.mode == "automatic" ? "" : choice.mode,
+  const Run subject = run_with(ptx, choice.mode == "automatic" ? "join" : choice.mode + ",join",
                                with_words("ANYWARP_VULKAN", fmt::format("warp={}", choice.warp_lanes)));
   if (subject.error.find("CUDA_ERROR_NOT_SUPPORTED") != std::string::npos)
     return {Verdict::Declined, subject.error};

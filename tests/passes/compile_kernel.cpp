@@ -52,6 +52,7 @@ void run(const std::vector<std::string>& arguments) {
   const std::string ptx = read_file(arguments[0]);
   CompileRequest request = {.options = {.kernel = arguments[1], .block = {1, 1, 1}}, .ptx = ptx};
   if (debug_options().thread_mode) request.options.mode = ModeRequest::Threads;
+  request.options.may_join_blocks = debug_options().joins_blocks;
   std::istringstream shape(arguments[2]);
   for (uint32_t& extent : request.options.block) {
     if (!shape.eof()) (shape >> extent).ignore();
@@ -63,8 +64,8 @@ void run(const std::vector<std::string>& arguments) {
   const auto [metadata, code] = compile_kernel(request, model);
   if (arguments.size() > 4) write_file(arguments[4], code);
   if (metadata.mode == ExecutionMode::Vector) {
-    fmt::print(stderr, "vector mode, {} lanes, {} bytes of scratch\n", metadata.lanes,
-               metadata.scratch_bytes);
+    fmt::print(stderr, "vector mode, {} lanes, {} bytes of scratch, {} joined, {} interleaved\n",
+               metadata.lanes, metadata.scratch_bytes, metadata.joined_blocks, metadata.interleaved_blocks);
   } else {
     fmt::print(stderr, "thread mode: {}\n", metadata.mode_reason);
   }

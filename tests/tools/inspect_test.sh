@@ -56,13 +56,17 @@ has keys_unsorted \
 has '[.schema_version, .file_kind, .target, .will_run]' '[1,"ptx","cpu",false]' "$ptx"
 has '.modules[0] | del(.file, .kernels)' '{"ptx_version":"8.7","ptx_target":"sm_90","will_run":false,"problems":[]}' "$ptx"
 has "${kernels}[0] | del(.lanes)" '{"name":"plain","demangled_name":"plain","block":[8,4,1],"will_run":true,'\
-'"compiled":true,"mode":"vector","mode_reason":null,"static_shared_bytes":0,"local_bytes":0,"problems":[],'\
+'"compiled":true,"mode":"vector","mode_reason":null,"static_shared_bytes":0,"local_bytes":0,"slow_spots":[],"problems":[],'\
 '"missing":{"device_functions":[],"instructions":[]}}' "$ptx"
 has "${kernels}[1] | [.block, .mode, .lanes, (.mode_reason | type)]" '[[64,1,1],"thread",1,"string"]' "$ptx"
 has "${kernels}[2:] | map([.mode, .problems[].cause])" '[[null,"unsupported"],[null,"over_limit"]]' "$ptx"
 has .missing '{"libraries":[],"host_functions":[],"device_functions":["elsewhere"],'\
 '"instructions":["setmaxnreg.inc.sync.aligned.u32","wgmma.fence.sync.aligned"]}' "$ptx"
 has "${kernels}[:2] | map([.block, .problems[].cause])" '[[[8,4,1]],[[16,16,1],"over_limit"]]' --block 16x16 "$ptx"
+"$anywarp" cc -ptx -lineinfo "$here/slow_sample.cu" -o slow.ptx
+has "${kernels}[0].slow_spots | map(select(.file | endswith(\"slow_sample.cu\")) | [.line, .cause, .loop_depth]) | sort" \
+  '[[5,"divergent_branch",0],[5,"divergent_loop",1],[6,"gather",1],[8,"scatter",0],[9,"divergent_branch",0],[10,"atomic",0]]' slow.ptx
+says 0 'slow at [^:]*slow_sample.cu:6, in a loop: neighbouring threads read unrelated' slow.ptx
 says 0 'locks.*thread mode: .*wgmma.fence.*2 of 4. It will not run' "$ptx"
 
 printf '.version 8.0\n.target sm_80\n.address_size 64\n.entry k() { ret; }\n.func f() { frob; }\n' >bad.ptx

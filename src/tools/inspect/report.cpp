@@ -41,6 +41,24 @@ const char* name_of(Cause cause) {
   return "internal";
 }
 
+struct Explanation {
+  const char* name;
+  const char* message;
+};
+
+Explanation explain(SlowCause cause) {
+  switch (cause) {
+    case SlowCause::Gather: return {"gather", "neighbouring threads read unrelated addresses, one at a time"};
+    case SlowCause::Scatter:
+      return {"scatter", "neighbouring threads write unrelated addresses, one at a time"};
+    case SlowCause::Atomic: return {"atomic", "atomics on different addresses run one thread at a time"};
+    case SlowCause::DivergentLoop:
+      return {"divergent_loop", "threads leave this loop at different times, and wait for the last"};
+    case SlowCause::DivergentBranch: break;
+  }
+  return {"divergent_branch", "threads take different sides of this branch, and wait for each other"};
+}
+
 bool runs(const KernelReport& kernel) { return kernel.problems.empty(); }
 bool runs(const ModuleReport& module) {
   return module.problems.empty() &&
@@ -96,6 +114,15 @@ Json json_of(const Problem& problem) {
   return {{"cause", name_of(problem.cause)}, {"message", problem.message}};
 }
 
+Json json_of(const SlowSpot& spot) {
+  const auto [name, message] = explain(spot.cause);
+  return {{"cause", name},
+          {"file", spot.file},
+          {"line", spot.line},
+          {"loop_depth", spot.loop_depth},
+          {"message", message}};
+}
+
 Json json_of(const KernelReport& kernel) {
   const KernelMetadata& metadata = kernel.metadata;
   const bool is_vector = metadata.mode == ExecutionMode::Vector;
@@ -109,6 +136,7 @@ Json json_of(const KernelReport& kernel) {
           {"lanes", json_if(has_code(kernel), metadata.lanes)},
           {"static_shared_bytes", json_if(has_code(kernel), metadata.static_shared_bytes)},
           {"local_bytes", json_if(has_code(kernel), metadata.local_bytes)},
+          {"slow_spots", json_if(has_code(kernel), json_of(metadata.slow_spots))},
           {"problems", json_of(kernel.problems)},
           {"missing",
            {{"device_functions", kernel.missing.functions}, {"instructions", kernel.missing.instructions}}}};
@@ -141,8 +169,13 @@ std::string text_of(const std::vector<Problem>& problems, std::string_view inden
 std::string text_of(const KernelReport& kernel) {
   const std::string title = fmt::format("  {}\n", demangle(kernel.name));
   if (!runs(kernel)) return title + text_of(kernel.problems, "    ");
-  return fmt::format("{}    block {}x{}x{}: {}\n", title, kernel.block[0], kernel.block[1], kernel.block[2],
-                     runtime::describe_mode(kernel.metadata));
+  std::string text = fmt::format("{}    block {}x{}x{}: {}\n", title, kernel.block[0], kernel.block[1],
+                                 kernel.block[2], runtime::describe_mode(kernel.metadata));
+  for (const SlowSpot& spot : kernel.metadata.slow_spots) {
+    text += fmt::format("    slow at {}:{}{}: {}\n", spot.file, spot.line,
+                        spot.loop_depth != 0 ? ", in a loop" : "", explain(spot.cause).message);
+  }
+  return text;
 }
 
 // Only the kernels that there is something to say about.

@@ -10,6 +10,7 @@ add_library(anywarp_cpu_target STATIC
   vector/access_pattern.cpp
   vector/access_runs.cpp
   vector/bounded_rounding.cpp
+  vector/candidate.cpp
   vector/canonicalise.cpp
   vector/carry_values.cpp
   vector/clustered_access.cpp
@@ -40,6 +41,7 @@ add_library(anywarp_cpu_target STATIC
   vector/shape_rules.cpp
   vector/share_slots.cpp
   vector/simd_operations.cpp
+  vector/slow_spots.cpp
   vector/structure_access.cpp
   vector/terms.cpp
   vector/tuning.cpp

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <lld/Common/Driver.h>
+#include <llvm/Object/ObjectFile.h>
 #include <unistd.h>
 
 #include <vector>
@@ -13,6 +14,14 @@ LLD_HAS_DRIVER(elf)
 
 namespace anywarp::cpu {
 namespace {
+
+// Few kernels have any, and reading the libraries takes most of a link.
+bool has_undefined_symbols(const std::string& object) {
+  const auto file = llvm::cantFail(llvm::object::ObjectFile::createObjectFile({object, "object"}));
+  return llvm::any_of(file->symbols(), [](const llvm::object::SymbolRef& symbol) {
+    return (llvm::cantFail(symbol.getFlags()) & llvm::object::SymbolRef::SF_Undefined) != 0;
+  });
+}
 
 // Code calls these libraries for what the processor lacks. The copies that this process uses are certain to
 // exist, which development files are not.
@@ -30,9 +39,9 @@ void add_system_libraries(std::vector<const char*>& command) {
 std::string link_shared_object(const std::string& object, bool for_host) {
   const MemoryFile input("object", object);
   const std::string input_path = input.path();
-  std::vector<const char*> command = {"ld.lld", "-shared", "--threads=1", "--eh-frame-hdr", "-z",
+  std::vector<const char*> command = {"ld.lld", "-shared", "--threads=1", "--eh-frame-hdr",  "-z",
                                       "now",    "-o",      "-",           input_path.c_str()};
-  if (for_host) {
+  if (for_host && has_undefined_symbols(object)) {
     command.insert(command.end(), {"--no-undefined", "--as-needed"});
     add_system_libraries(command);
   }

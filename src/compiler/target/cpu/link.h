@@ -4,7 +4,8 @@
 
 namespace anywarp::cpu {
 
-// Makes a shared object of an object file. For the host, every symbol must be found in the system's libraries.
+// Makes a shared object of an object file. For the host, every symbol must be found in the system's
+// libraries.
 std::string link_shared_object(const std::string& object, bool for_host);
 
 }  // namespace anywarp::cpu

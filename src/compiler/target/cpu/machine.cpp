@@ -5,7 +5,6 @@
 #include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/PassTimingInfo.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
@@ -37,20 +36,24 @@ void register_targets() {
 SimdUnit simd_of(const llvm::TargetMachine& machine) {
   if (!machine.getTargetTriple().isX86()) return {SimdLevel::Basic, 4, false};
   const llvm::MCSubtargetInfo& processor = *machine.getMCSubtargetInfo();
-  if (processor.checkFeatures("+avx512f,+avx512bw,+avx512dq,+avx512vl")) return {SimdLevel::Avx512, 16, true, processor.checkFeatures("+avx512vnni")};
+  if (processor.checkFeatures("+avx512f,+avx512bw,+avx512dq,+avx512vl"))
+    return {SimdLevel::Avx512, 16, true, processor.checkFeatures("+avx512vnni")};
   return processor.checkFeatures("+avx2") ? SimdUnit{SimdLevel::Avx2, 8} : SimdUnit{SimdLevel::Basic, 4};
 }
 
-// These two passes gain little in a huge function, and their time grows faster than its size.
+void set_option(const char* name, bool value) {
+  if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name))
+    option->addOccurrence(0, name, value ? "true" : "false");
+}
+
+// Strength reduction gains nothing where one address serves many lanes. CodeGenPrepare gains little in a huge
+// function, and its time grows faster than the size.
 void skip_slow_passes(const llvm::Module& module) {
   constexpr unsigned kMaxInstructions = 6'000;
-  const bool is_huge = llvm::any_of(module, [](const llvm::Function& function) {
-    return function.getInstructionCount() > kMaxInstructions;
-  });
-  for (const char* name : {"disable-cgp", "disable-lsr"}) {
-    if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name))
-      option->addOccurrence(0, name, is_huge ? "true" : "false");
-  }
+  set_option("disable-lsr", true);
+  set_option("disable-cgp", llvm::any_of(module, [](const llvm::Function& function) {
+               return function.getInstructionCount() > kMaxInstructions;
+             }));
 }
 
 std::string generate(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType type) {
@@ -74,7 +77,6 @@ std::string generate(llvm::TargetMachine& machine, llvm::Module& module, llvm::C
   failed |= machine.addAsmPrinter(passes, stream, nullptr, type, code->getMMI().getContext());
   if (failed) fail(ErrorKind::Internal, "LLVM cannot generate code for {}", machine.getTargetTriple().str());
   passes.run(module);
-  llvm::reportAndResetTimings();llvm::TimerGroup::printAll(llvm::errs());
   return std::string(bytes);
 }
 

@@ -40,7 +40,8 @@ class Job {
     const uint64_t start = now_nanoseconds();
     uint64_t before = start;
     const auto within_share = [&](uint64_t count) {
-      const uint64_t share = single_items_.load(std::memory_order_relaxed) ? 1 : unclaimed() / (2 * seat.count);
+      const uint64_t share =
+          single_items_.load(std::memory_order_relaxed) ? 1 : unclaimed() / (2 * seat.count);
       return std::max<uint64_t>(std::min(std::max(count, preferred), share), 1);
     };
     for (uint64_t count = within_share(1);;) {

@@ -83,8 +83,10 @@ class KernelJob::Runner : BlockContext {
     std::ranges::copy(launch_.grid, grid_size);
     std::ranges::copy(launch_.block, block_size);
     dynamic_shared_bytes = launch_.dynamic_shared_bytes;
-    shared_stride = cpu_abi::shared_stride_for(kernel_.metadata().dynamic_shared_offset + dynamic_shared_bytes);
-    interleaved_ = std::clamp(cpu_abi::kMaxJointSharedBytes / shared_stride, 1U, kernel_.metadata().interleaved_blocks);
+    shared_stride =
+        cpu_abi::shared_stride_for(kernel_.metadata().dynamic_shared_offset + dynamic_shared_bytes);
+    interleaved_ =
+        std::clamp(cpu_abi::kMaxJointSharedBytes / shared_stride, 1U, kernel_.metadata().interleaved_blocks);
     parameter_bytes = static_cast<uint32_t>(launch_.parameters.size());
     constant_bytes = kernel_.bindings().constant_bytes;
     worker_index = seat.index;
@@ -100,7 +102,8 @@ class KernelJob::Runner : BlockContext {
   void run() {
     const SubnormalMode mode(kernel_.metadata().flushes_subnormals);
     const std::optional<HardwareFault> fault = run_guarded([this] {
-      job_.for_each_chunk(seat_, [this](uint64_t first, uint64_t count) { run_blocks(first, count); }, interleaved_);
+      job_.for_each_chunk(
+          seat_, [this](uint64_t first, uint64_t count) { run_blocks(first, count); }, interleaved_);
     });
     if (fault) report(*fault);
   }
@@ -146,7 +149,9 @@ class KernelJob::Runner : BlockContext {
   void raise(CUresult code, const std::string& cause, std::optional<uint32_t> thread,
              std::optional<Address> address = std::nullopt) {
     std::string place = "block " + show(block_id);
-    if (const uint32_t together = std::min(kernel_.metadata().joined_blocks * interleaved_, end_of_row_ - block_id[0]); together > 1)
+    if (const uint32_t together =
+            std::min(kernel_.metadata().joined_blocks * interleaved_, end_of_row_ - block_id[0]);
+        together > 1)
       place += fmt::format(" or the next {} along x", together - 1);
     if (thread) place += ", thread " + show(coordinates(*thread, launch_.block).data());
     job_.faults_.raise(
@@ -255,7 +260,10 @@ constinit const cpu_abi::Services KernelJob::Runner::kServices = {
 };
 
 KernelJob::KernelJob(const Launch& launch, FaultSignal& faults)
-    : Job(volume(items_of(launch)), launch.priority), launch_(launch), faults_(faults), grid_id_(++last_grid_id) {}
+    : Job(volume(items_of(launch)), launch.priority),
+      launch_(launch),
+      faults_(faults),
+      grid_id_(++last_grid_id) {}
 
 void KernelJob::work(const Seat& seat) {
   try {

@@ -107,8 +107,9 @@ uint64_t structure_bytes(const LaneShape& shape) {
 bool is_broadcast(const Instruction& access, const LaneShape& shape) {
   constexpr unsigned kSharingLanes = 16;
   return llvm::isa<llvm::LoadInst>(access) && size_of(access) >= 4 && shape.is_exact() &&
-         llvm::all_of(llvm::seq<unsigned>(shape.offsets.size()),
-                      [&](unsigned lane) { return shape.offset(lane) == shape.offset(lane - lane % kSharingLanes); });
+         llvm::all_of(llvm::seq<unsigned>(shape.offsets.size()), [&](unsigned lane) {
+           return shape.offset(lane) == shape.offset(lane - lane % kSharingLanes);
+         });
 }
 
 class RunFinder {

@@ -17,7 +17,8 @@ bool is_limited(Value* value, llvm::CmpInst::Predicate keeps, Value*& operand, d
   const llvm::APFloat* compared = nullptr;
   const llvm::APFloat* chosen = nullptr;
   llvm::CmpPredicate predicate;
-  if (!match(value, m_Select(m_FCmp(predicate, m_Value(operand), m_APFloat(compared)), m_Deferred(operand), m_APFloat(chosen))))
+  if (!match(value, m_Select(m_FCmp(predicate, m_Value(operand), m_APFloat(compared)), m_Deferred(operand),
+                             m_APFloat(chosen))))
     return false;
   limit = chosen->convertToDouble();
   return predicate == keeps && compared->bitwiseIsEqual(*chosen) && chosen->isFinite();
@@ -38,7 +39,8 @@ void simplify(llvm::CallInst& call) {
   Value* factor = call.getArgOperand(0);
   Value* scale = call.getArgOperand(1);
   Value* addend = call.getArgOperand(2);
-  const auto mode = static_cast<RoundingMode>(llvm::cast<llvm::ConstantInt>(call.getArgOperand(3))->getZExtValue());
+  const auto mode =
+      static_cast<RoundingMode>(llvm::cast<llvm::ConstantInt>(call.getArgOperand(3))->getZExtValue());
   const llvm::APFloat* known_scale = nullptr;
   const llvm::APFloat* known_addend = nullptr;
   if ((mode != RoundingMode::Down && mode != RoundingMode::Up) || !match(scale, m_APFloat(known_scale)) ||
@@ -47,15 +49,17 @@ void simplify(llvm::CallInst& call) {
   // Then the addend minus the sum is exact, and the error neither underflows nor changes its sign.
   const double times = std::abs(known_scale->convertToDouble());
   const double base = known_addend->convertToDouble();
-  const bool is_safe = times >= 1 && base >= 1 && base <= 0x1p100 && greatest_magnitude(factor) * times <= base / 2;
+  const bool is_safe =
+      times >= 1 && base >= 1 && base <= 0x1p100 && greatest_magnitude(factor) * times <= base / 2;
   if (!is_safe) return;
 
   llvm::IRBuilder<> builder(&call);
   Value* nearest = builder.CreateFMA(factor, scale, addend);
   Value* error = builder.CreateFMA(factor, scale, builder.CreateFSub(addend, nearest));
   Value* zero = llvm::ConstantFP::getZero(call.getType());
-  Value* step = mode == RoundingMode::Down ? builder.CreateSExt(builder.CreateFCmpOLT(error, zero), builder.getInt32Ty())
-                                           : builder.CreateZExt(builder.CreateFCmpOGT(error, zero), builder.getInt32Ty());
+  Value* step = mode == RoundingMode::Down
+                    ? builder.CreateSExt(builder.CreateFCmpOLT(error, zero), builder.getInt32Ty())
+                    : builder.CreateZExt(builder.CreateFCmpOGT(error, zero), builder.getInt32Ty());
   Value* bits = builder.CreateAdd(builder.CreateBitCast(nearest, builder.getInt32Ty()), step);
   ir::replace(call, builder.CreateBitCast(bits, call.getType()));
 }

@@ -149,7 +149,8 @@ class ValueCarrier {
     }
   }
 
-  // The vectors that flow into a phi of the frame can go straight to its slot, which frees their registers early.
+  // The vectors that flow into a phi of the frame can go straight to its slot, which frees their registers
+  // early.
   void choose_slots(Uses& kept, const Cuts& cuts) {
     llvm::SetVector<Instruction*> values(llvm::from_range, llvm::make_first_range(kept));
     for (size_t index = 0; index < values.size(); ++index) {

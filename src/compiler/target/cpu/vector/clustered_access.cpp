@@ -52,29 +52,38 @@ Value* access_clusters(LaneBuilder& builder, LaneAddresses addresses, llvm::Type
   Value* rest = builder.mask();
   Value* loaded = llvm::Constant::getNullValue(builder.widen(type));
   const auto lane_by = [&](llvm::Intrinsic::ID count) {
-    return builder.CreateZExt(builder.CreateBinaryIntrinsic(count, builder.mask(), builder.getTrue()), builder.getInt32Ty());
+    return builder.CreateZExt(builder.CreateBinaryIntrinsic(count, builder.mask(), builder.getTrue()),
+                              builder.getInt32Ty());
   };
-  for (Value* lane : {lane_by(llvm::Intrinsic::cttz), builder.CreateXor(lane_by(llvm::Intrinsic::ctlz), builder.lanes() - 1)}) {
+  for (Value* lane : {lane_by(llvm::Intrinsic::cttz),
+                      builder.CreateXor(lane_by(llvm::Intrinsic::ctlz), builder.lanes() - 1)}) {
     Value* start = builder.read_lane(spilled, index_type, lane);
-    Value* lanes = builder.CreateAnd(builder.to_bits(builder.CreateICmpEQ(starts, builder.splat(start))), rest);
-    lanes = builder.CreateSelect(addresses.stays_in_range(start, (builder.lanes() - 1) * size), lanes, builder.no_lanes());
+    Value* lanes =
+        builder.CreateAnd(builder.to_bits(builder.CreateICmpEQ(starts, builder.splat(start))), rest);
+    lanes = builder.CreateSelect(addresses.stays_in_range(start, (builder.lanes() - 1) * size), lanes,
+                                 builder.no_lanes());
     Value* pointer = addresses.pointers_for(start);
     if (stored != nullptr) {
       builder.CreateMaskedStore(stored, pointer, llvm::Align(1), builder.to_booleans(lanes));
     } else {
-      loaded = builder.CreateMaskedLoad(loaded->getType(), pointer, llvm::Align(1), builder.to_booleans(lanes), loaded);
+      loaded = builder.CreateMaskedLoad(loaded->getType(), pointer, llvm::Align(1),
+                                        builder.to_booleans(lanes), loaded);
     }
     rest = builder.CreateXor(rest, lanes);
   }
 
-  const auto results = [&](Value* vector) { return stored != nullptr ? LaneBuilder::Values() : LaneBuilder::Values{vector}; };
-  const LaneBuilder::Values merged = builder.either(builder.CreateIsNull(rest), [&] { return results(loaded); }, [&] {
-    Value* mask = builder.is_masked() ? builder.mask() : nullptr;
-    builder.set_mask(rest);
-    Value* others = for_rest();
-    builder.set_mask(mask);
-    return results(stored != nullptr ? nullptr : builder.blend(rest, others, loaded));
-  });
+  const auto results = [&](Value* vector) {
+    return stored != nullptr ? LaneBuilder::Values() : LaneBuilder::Values{vector};
+  };
+  const LaneBuilder::Values merged = builder.either(
+      builder.CreateIsNull(rest), [&] { return results(loaded); },
+      [&] {
+        Value* mask = builder.is_masked() ? builder.mask() : nullptr;
+        builder.set_mask(rest);
+        Value* others = for_rest();
+        builder.set_mask(mask);
+        return results(stored != nullptr ? nullptr : builder.blend(rest, others, loaded));
+      });
   return merged.empty() ? nullptr : merged.front();
 }
 

@@ -23,9 +23,10 @@ struct GroupStates {
 // The i32 counters that the Counts parameter points to.
 enum BarrierCounter : unsigned { Arriving, Released };
 
-// Makes the group's function resumable. Its entry block then has only variables and a switch on the State parameter. It runs
-// from there to the next wait, and returns its new state. Values that outlive a wait are computed again, or kept in the group's Frame. The function
-// must be in LCSSA form, so that a loop does not save a value in every iteration.
+// Makes the group's function resumable. Its entry block then has only variables and a switch on the State
+// parameter. It runs from there to the next wait, and returns its new state. Values that outlive a wait are
+// computed again, or kept in the group's Frame. The function must be in LCSSA form, so that a loop does not
+// save a value in every iteration.
 GroupStates cut_at_waits(llvm::Function& group);
 
 }  // namespace anywarp::cpu

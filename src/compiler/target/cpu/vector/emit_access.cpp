@@ -135,7 +135,9 @@ Values AccessEmitter::access_lanes(const AccessRun& run, Value* origin, Value* s
   // Code that only a wrapping index reaches should be small rather than fast.
   const bool is_rare = has_pattern && shape.certainty == Certainty::Likely;
   const bool is_out_of_step = has_pattern && shape.follows_join && pattern->is_plain_vector(builder_.lanes());
-  const auto by_lanes = [&] { return is_out_of_step ? access_out_of_step(run, start) : access_each_lane(run, start, is_rare); };
+  const auto by_lanes = [&] {
+    return is_out_of_step ? access_out_of_step(run, start) : access_each_lane(run, start, is_rare);
+  };
   return has_pattern ? builder_.either(values_.holds(run.root), by_pattern, by_lanes) : by_lanes();
 }
 
@@ -143,7 +145,8 @@ Values AccessEmitter::access_out_of_step(const AccessRun& run, Value* start) {
   const Instruction& access = *run.members.front();
   llvm::Type* type = accessed_type(access);
   const LaneAddresses addresses(builder_, values_, run.root, start);
-  if (type->isPointerTy() || !may_have_clusters(builder_, addresses, access.getDataLayout().getTypeStoreSize(type)))
+  if (type->isPointerTy() ||
+      !may_have_clusters(builder_, addresses, access.getDataLayout().getTypeStoreSize(type)))
     return access_each_lane(run, start, /*is_rare=*/false);
   Value* stored = run.loads() ? nullptr : values_.vector(access.getOperand(0));
   Value* loaded = access_clusters(builder_, addresses, type, stored, [&]() -> Value* {
@@ -166,7 +169,8 @@ Values AccessEmitter::access_each_lane(const AccessRun& run, Value* start, bool 
     if (run.loads() && !is_rare && has_two_values(addresses)) {
       for (const unsigned member : fields) {
         const int64_t distance = run.displacements[member] - run.displacements.front();
-        const LaneAddresses own(builder_, values_, run.root, builder_.CreateAdd(start, builder_.getInt64(distance)));
+        const LaneAddresses own(builder_, values_, run.root,
+                                builder_.CreateAdd(start, builder_.getInt64(distance)));
         loaded[member] = load_one_of_two(builder_, own, run.members[member]->getType());
       }
     } else if (fields.size() == 1 && run.loads()) {
@@ -206,10 +210,12 @@ Value* AccessEmitter::gather(const Instruction& load, LaneAddresses addresses, b
 
 void AccessEmitter::scatter(const Instruction& store, LaneAddresses addresses, bool is_hot) {
   const LaneReader value(builder_, values_, store.getOperand(0), 1);
-  addresses.for_each([&](Value* lane, Value* pointer) -> Value* {
-    copy_instruction(builder_, store, {value.at(lane), pointer});
-    return nullptr;
-  }, is_hot);
+  addresses.for_each(
+      [&](Value* lane, Value* pointer) -> Value* {
+        copy_instruction(builder_, store, {value.at(lane), pointer});
+        return nullptr;
+      },
+      is_hot);
 }
 
 void AccessEmitter::emit_read_modify_write(Instruction& atomic) {

@@ -76,8 +76,8 @@ void InstructionEmitter::emit_prefetch(Value* address) {
   if (shapes_.shape(address).is_varying()) return;
   // For reading, into every cache, as data.
   builder_.CreateIntrinsic(builder_.getVoidTy(), llvm::Intrinsic::prefetch,
-                           {builder_.CreateIntToPtr(values_.first(address), builder_.getPtrTy()), builder_.getInt32(0),
-                            builder_.getInt32(3), builder_.getInt32(1)});
+                           {builder_.CreateIntToPtr(values_.first(address), builder_.getPtrTy()),
+                            builder_.getInt32(0), builder_.getInt32(3), builder_.getInt32(1)});
 }
 
 Value* InstructionEmitter::lanes_where(Value* predicate) {

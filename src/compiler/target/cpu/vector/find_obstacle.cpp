@@ -11,7 +11,6 @@
 #include "compiler/ir/intrinsics.h"
 #include "compiler/target/cpu/accesses.h"
 #include "compiler/target/cpu/vector/group_layout.h"
-#include "compiler/target/cpu/vector/prefetch.h"
 #include "compiler/target/cpu/vector/whole_functions.h"
 #include "compiler/target/cpu/vector/widen_instruction.h"
 
@@ -88,7 +87,7 @@ std::optional<std::string> find_obstacle(const ControlFlow& flow, const ShapeAna
       if (intrinsic == ir::Intrinsic::StackSave || intrinsic == ir::Intrinsic::StackRestore) {
         return describe("it allocates on the stack at run time", instruction);
       }
-      if (!is_supported(instruction) && !is_lane_index(instruction) && !is_prefetch(instruction)) {
+      if (!is_supported(instruction) && !is_lane_index(instruction)) {
         return describe(fmt::format("a {} has no vector form", instruction.getOpcodeName()), instruction);
       }
     }

@@ -18,8 +18,8 @@ constexpr unsigned kTooCostly = kMaxCost + 1;
 unsigned cost_of(const Instruction& instruction) {
   constexpr unsigned kSlow = 10;
   if (instruction.isTerminator() || llvm::isa<llvm::BitCastInst, llvm::FreezeInst>(instruction)) return 0;
-  if (instruction.mayReadOrWriteMemory() || is_warp_call(instruction) || instruction.getType()->isStructTy() ||
-      !llvm::isSafeToSpeculativelyExecute(&instruction))
+  if (instruction.mayReadOrWriteMemory() || is_warp_call(instruction) ||
+      instruction.getType()->isStructTy() || !llvm::isSafeToSpeculativelyExecute(&instruction))
     return kTooCostly;
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   const bool is_slow = instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv ||
@@ -51,11 +51,13 @@ void flatten(llvm::BranchInst& branch, const llvm::LoopInfo& loops) {
   const auto is_structure = [](const llvm::PHINode& phi) { return phi.getType()->isStructTy(); };
   if (cost > kMaxCost || llvm::any_of(join->phis(), is_structure)) return;
 
-  for (BasicBlock* arm : arms) head->splice(branch.getIterator(), arm, arm->begin(), arm->getTerminator()->getIterator());
+  for (BasicBlock* arm : arms)
+    head->splice(branch.getIterator(), arm, arm->begin(), arm->getTerminator()->getIterator());
   llvm::IRBuilder<> builder(&branch);
   for (llvm::PHINode& phi : join->phis()) {
     const auto take = [&](unsigned side) {
-      return phi.removeIncomingValue(branch.getSuccessor(side) == join ? head : branch.getSuccessor(side), false);
+      return phi.removeIncomingValue(branch.getSuccessor(side) == join ? head : branch.getSuccessor(side),
+                                     false);
     };
     llvm::Value* if_true = take(0);
     phi.addIncoming(builder.CreateSelect(branch.getCondition(), if_true, take(1)), head);

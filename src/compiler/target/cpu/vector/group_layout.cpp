@@ -127,7 +127,8 @@ Value* GroupLayout::linear_id(llvm::IRBuilderBase& builder, Value* group, Value*
 
 uint64_t GroupLayout::lower_kernel(llvm::Module& module, const KernelMetadata& metadata) const {
   llvm::IRBuilder<> builder(module.getContext());
-  append_parameters(module, {builder.getInt64Ty(), builder.getInt32Ty(), builder.getInt32Ty(), builder.getInt32Ty()});
+  append_parameters(module,
+                    {builder.getInt64Ty(), builder.getInt32Ty(), builder.getInt32Ty(), builder.getInt32Ty()});
   llvm::Function& kernel = ir::kernel_of(module);
   for (llvm::Argument& argument : kernel.args()) argument.addAttr(llvm::Attribute::NoUndef);
   kernel.addParamAttr(Group, below(module.getContext(), max_groups()));
@@ -158,12 +159,16 @@ uint64_t GroupLayout::lower_kernel(llvm::Module& module, const KernelMetadata& m
   environment.local_base = read_local_base(builder, environment.context);
   environment.local_bytes = builder.getInt32(local_bytes);
   if (interleaved_blocks_ > 1) {
-    Value* stride = read_field(builder, environment.context, offsetof(cpu_abi::BlockContext, shared_stride), 32);
+    Value* stride =
+        read_field(builder, environment.context, offsetof(cpu_abi::BlockContext, shared_stride), 32);
     displace_shared_accesses(kernel, builder.CreateMul(part, stride));
   }
   if (joined_blocks_ > 1) {
-    displace_shared_accesses(kernel, builder.CreateMul(part, builder.getInt32(cpu_abi::shared_stride_for(metadata.static_shared_bytes))));
-    return_unless(*llvm::cast<llvm::Instruction>(builder.CreateICmpULT(environment.block_x, kernel.getArg(BlockEnd))));
+    displace_shared_accesses(
+        kernel,
+        builder.CreateMul(part, builder.getInt32(cpu_abi::shared_stride_for(metadata.static_shared_bytes))));
+    return_unless(
+        *llvm::cast<llvm::Instruction>(builder.CreateICmpULT(environment.block_x, kernel.getArg(BlockEnd))));
   }
   lower_environment(kernel, environment, metadata);
   return local_bytes == 0 ? 0

@@ -23,7 +23,8 @@ bool can_join_blocks(const llvm::Function& kernel) {
     if (const auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastInst>(&instruction))
       return cast->getSrcAddressSpace() != ir::Shared && cast->getDestAddressSpace() != ir::Shared;
     const std::optional<ir::Intrinsic> intrinsic = ir::called_intrinsic(instruction);
-    return !intrinsic || intrinsic == ir::Intrinsic::Barrier || ir::has_effect(instruction, ir::Effect::Pure) ||
+    return !intrinsic || intrinsic == ir::Intrinsic::Barrier ||
+           ir::has_effect(instruction, ir::Effect::Pure) ||
            ir::has_effect(instruction, ir::Effect::WarpCollective);
   });
 }

@@ -19,7 +19,9 @@ void join(PHINode& low, PHINode& high) {
   PHINode* whole = builder.CreatePHI(word, low.getNumIncomingValues());
   for (llvm::BasicBlock* from : low.blocks()) {
     builder.SetInsertPoint(from->getTerminator());
-    const auto part = [&](const PHINode& phi) { return builder.CreateZExt(phi.getIncomingValueForBlock(from), word); };
+    const auto part = [&](const PHINode& phi) {
+      return builder.CreateZExt(phi.getIncomingValueForBlock(from), word);
+    };
     const int seen = whole->getBasicBlockIndex(from);
     Value* upper = builder.CreateShl(part(high), kHalfBits);
     whole->addIncoming(seen >= 0 ? whole->getIncomingValue(seen) : builder.CreateOr(upper, part(low)), from);

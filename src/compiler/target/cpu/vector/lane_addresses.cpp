@@ -107,7 +107,8 @@ Value* LaneAddresses::stays_in_range(Value* index, uint64_t bytes) {
 
 Value* LaneAddresses::for_each(llvm::function_ref<Value*(Value*, Value*)> body, bool is_hot) {
   const LaneReader index(builder_, values_, index_, 0);
-  return builder_.for_each_lane([&](Value* lane) { return body(lane, pointers_for(index.at(lane))); }, is_hot);
+  return builder_.for_each_lane([&](Value* lane) { return body(lane, pointers_for(index.at(lane))); },
+                                is_hot);
 }
 
 }  // namespace anywarp::cpu

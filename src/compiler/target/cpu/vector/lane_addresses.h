@@ -57,7 +57,8 @@ class LaneAddresses {
   // Host pointers, for one index or for a vector of them.
   llvm::Value* pointers_for(llvm::Value* indices);
   // Calls `body` with each running lane and its host pointer. It uses slot 0.
-  llvm::Value* for_each(llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> body, bool is_hot = false);
+  llvm::Value* for_each(llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> body,
+                        bool is_hot = false);
 
  private:
   void peel_uniform_terms();

@@ -34,7 +34,7 @@ struct LaneShape {
   Certainty certainty = Certainty::None;
   Guard guard = Guard::None;
   bool is_signed = false;                 // for NoWrap and Endpoints
-  bool follows_join = false;  // it rests on a guard that is Observed
+  bool follows_join = false;              // it rests on a guard that is Observed
   unsigned depth = 0;                     // instructions between this one and exact values
   llvm::SmallVector<int64_t, 0> offsets;  // empty when all are 0
   llvm::KnownBits first;                  // of lane 0, for integers; true whether or not the guards hold

@@ -16,11 +16,16 @@ namespace {
 
 using llvm::Value;
 
-bool is_local_access(const llvm::Instruction& instruction) { return is_access(instruction) && space_of(instruction) == ir::Local; }
+bool is_local_access(const llvm::Instruction& instruction) {
+  return is_access(instruction) && space_of(instruction) == ir::Local;
+}
 
-unsigned size_of(const llvm::Instruction& access) { return access.getDataLayout().getTypeStoreSize(accessed_type(access)); }
+unsigned size_of(const llvm::Instruction& access) {
+  return access.getDataLayout().getTypeStoreSize(accessed_type(access));
+}
 
-// The widest unit in which lanes' local memory can be interleaved, or 0 if a generic pointer needs it in one piece.
+// The widest unit in which lanes' local memory can be interleaved, or 0 if a generic pointer needs it in one
+// piece.
 unsigned interleaving_unit(llvm::Function& kernel) {
   unsigned unit = 1;
   for (llvm::Instruction& instruction : llvm::instructions(kernel)) {
@@ -55,10 +60,12 @@ unsigned commonest_size(llvm::Function& kernel, unsigned widest) {
   constexpr unsigned kMaxDepth = 8;
   const llvm::LoopInfo loops((llvm::DominatorTree(kernel)));
   std::map<unsigned, uint64_t, std::greater<>> weights = {{widest, 0}};
-  for (const llvm::Instruction& access : llvm::make_filter_range(llvm::instructions(kernel), is_local_access)) {
+  for (const llvm::Instruction& access :
+       llvm::make_filter_range(llvm::instructions(kernel), is_local_access)) {
     if (access.isAtomic() || accessed_type(access)->isPointerTy()) return widest;
     if (size_of(access) * kMaxPieces >= widest)
-      weights[size_of(access)] += uint64_t{1} << (3 * std::min(loops.getLoopDepth(access.getParent()), kMaxDepth));
+      weights[size_of(access)] += uint64_t{1}
+                                  << (3 * std::min(loops.getLoopDepth(access.getParent()), kMaxDepth));
   }
   return llvm::max_element(weights, llvm::less_second())->first;
 }
@@ -68,7 +75,8 @@ void split_access(llvm::Instruction& access, unsigned unit) {
   llvm::IntegerType* whole = builder.getIntNTy(8 * size_of(access));
   llvm::IntegerType* piece = builder.getIntNTy(8 * unit);
   const bool loads = llvm::isa<llvm::LoadInst>(access);
-  Value* value = loads ? llvm::ConstantInt::get(whole, 0) : builder.CreateBitCast(access.getOperand(0), whole);
+  Value* value =
+      loads ? llvm::ConstantInt::get(whole, 0) : builder.CreateBitCast(access.getOperand(0), whole);
   for (unsigned offset = 0; offset < size_of(access); offset += unit) {
     Value* pointer = builder.CreatePtrAdd(pointer_operand(access)->get(), builder.getInt32(offset));
     if (loads) {

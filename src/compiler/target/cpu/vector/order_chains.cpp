@@ -57,20 +57,24 @@ void order_stretch(llvm::ArrayRef<Instruction*> stretch, unsigned batch) {
   std::erase_if(chains, [&](const Chain& chain) {
     return llvm::any_of(chain.back()->users(), [&](const llvm::User* user) {
       const auto* reader = llvm::cast<Instruction>(user);
-      return reader->getParent() == place->getParent() && !llvm::isa<llvm::PHINode>(reader) && reader->comesBefore(place);
+      return reader->getParent() == place->getParent() && !llvm::isa<llvm::PHINode>(reader) &&
+             reader->comesBefore(place);
     });
   });
   if (chains.size() < 2 * batch) return;
   for (size_t first = 0; first < chains.size(); first += batch) {
     const auto together = llvm::ArrayRef(chains).drop_front(first).take_front(batch);
-    const auto reaches = [&](size_t step) { return llvm::any_of(together, [&](const Chain& chain) { return step < chain.size(); }); };
+    const auto reaches = [&](size_t step) {
+      return llvm::any_of(together, [&](const Chain& chain) { return step < chain.size(); });
+    };
     for (size_t step = 0; reaches(step); ++step) {
       for (const Chain& chain : together) {
         if (step < chain.size()) chain[step]->moveBefore(place->getIterator());
       }
     }
   }
-  for (Instruction* load : llvm::make_filter_range(stretch, llvm::IsaPred<llvm::LoadInst>)) sink_to_first_use(*load, *place);
+  for (Instruction* load : llvm::make_filter_range(stretch, llvm::IsaPred<llvm::LoadInst>))
+    sink_to_first_use(*load, *place);
 }
 
 }  // namespace

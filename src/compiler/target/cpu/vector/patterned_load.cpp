@@ -41,7 +41,8 @@ LaneBuilder::Values part_even_from_odd(LaneBuilder& builder, llvm::ArrayRef<Valu
   LaneBuilder::Values parted;
   for (const unsigned parity : {0, 1}) {
     for (size_t row = 0; row < rows.size(); row += 2)
-      parted.push_back(builder.CreateShuffleVector(rows[row], rows[row + 1], llvm::createStrideMask(parity, 2, lanes)));
+      parted.push_back(
+          builder.CreateShuffleVector(rows[row], rows[row + 1], llvm::createStrideMask(parity, 2, lanes)));
   }
   return parted;
 }
@@ -68,18 +69,21 @@ PatternedLoad::PatternedLoad(LaneBuilder& builder, const AccessPattern& pattern)
   if (plan_ && is_masked_ && plan_->cost > 2 * pattern.offsets.size()) plan_.reset();
 }
 
-// Whether each register's worth of lanes reads fields of neighbouring structures, whose size is a power of two.
+// Whether each register's worth of lanes reads fields of neighbouring structures, whose size is a power of
+// two.
 bool PatternedLoad::find_structures() {
   const int64_t lanes = register_bytes_ / pattern_.size;
   if (is_masked_ || pattern_.size < 4 || lanes < 2 || builder_.lanes() < lanes) return false;
   const int64_t stride = pattern_.offsets[1] - pattern_.offsets[0];
   const int64_t members = pattern_.offsets.size() / builder_.lanes();
   const int64_t fields = stride / pattern_.size;
-  if (stride % pattern_.size != 0 || fields < 4 || !llvm::isPowerOf2_64(fields) || 2 * members <= fields) return false;
+  if (stride % pattern_.size != 0 || fields < 4 || !llvm::isPowerOf2_64(fields) || 2 * members <= fields)
+    return false;
   int64_t lowest = 0;
   int64_t highest = 0;
   for (const auto [index, offset] : llvm::enumerate(pattern_.offsets)) {
-    if (offset != pattern_.offsets[index - index % lanes] + stride * static_cast<int64_t>(index % lanes)) return false;
+    if (offset != pattern_.offsets[index - index % lanes] + stride * static_cast<int64_t>(index % lanes))
+      return false;
     if (index % builder_.lanes() != 0) continue;
     lowest = std::min(lowest, offset - pattern_.offsets[0]);
     highest = std::max(highest, offset - pattern_.offsets[0]);
@@ -111,7 +115,8 @@ LaneBuilder::Values PatternedLoad::emit_structures(Value* origin) {
     for (auto [member, part] : llvm::enumerate(parts))
       part.push_back(rows[(pattern_.offsets[member * builder_.lanes() + lane] - start) / pattern_.size]);
   }
-  return llvm::map_to_vector<4>(parts, [&](const LaneBuilder::Values& part) { return builder_.concatenate(part); });
+  return llvm::map_to_vector<4>(parts,
+                                [&](const LaneBuilder::Values& part) { return builder_.concatenate(part); });
 }
 
 // The offsets of pieces that hold all the places, unless a piece would reach where it could fault.
@@ -166,7 +171,8 @@ size_t PatternedLoad::cost_of(const Plan& plan) const {
     });
     const size_t registers = llvm::divideCeil(output.pieces.size() * plan.width, register_bytes_);
     // A load can fill a register with one word.
-    const bool is_broadcast = output.pieces.size() == 1 && plan.width == pattern_.size && plan.width >= 4 && !is_masked_;
+    const bool is_broadcast =
+        output.pieces.size() == 1 && plan.width == pattern_.size && plan.width >= 4 && !is_masked_;
     if (!is_in_order && !is_broadcast) cost += std::max<size_t>(registers - 1, 1) * shuffle_cost;
   }
   return cost;

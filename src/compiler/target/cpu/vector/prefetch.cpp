@@ -2,8 +2,6 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 
-
-
 #include "compiler/ir/editing.h"
 #include "compiler/ir/intrinsics.h"
 #include "compiler/target/cpu/accesses.h"
@@ -51,7 +49,8 @@ class Growth {
   }
 
   Value* times(Value* growth, Value* factor) {
-    if (growth == nullptr || !flow_.dominators().dominates(factor, &place_) || !shapes_.shape(factor).is_flat())
+    if (growth == nullptr || !flow_.dominators().dominates(factor, &place_) ||
+        !shapes_.shape(factor).is_flat())
       return nullptr;
     return builder_.CreateMul(growth, builder_.CreateSExtOrTrunc(factor, builder_.getInt64Ty()));
   }
@@ -80,7 +79,8 @@ class Growth {
         if (growth == nullptr || constant == nullptr) return nullptr;
         return builder_.CreateAShr(growth, constant->getLimitedValue(63));
       // These seldom cut a value short.
-      case Instruction::And: return constant != nullptr && constant->getValue().uge(1 << 16) ? growth : nullptr;
+      case Instruction::And:
+        return constant != nullptr && constant->getValue().uge(1 << 16) ? growth : nullptr;
       case Instruction::Call: return growth != nullptr ? growth : of(right);
       default: return nullptr;
     }
@@ -89,7 +89,8 @@ class Growth {
   Value* derive_phi(llvm::PHINode& phi) {
     Value* growth = nullptr;
     if (loop_ != nullptr && phi.getParent() == loop_->getHeader()) {
-      for (Value* step : induction_steps(phi, *loop_, shapes_)) growth = sum(growth, times(builder_.getInt64(1), step));
+      for (Value* step : induction_steps(phi, *loop_, shapes_))
+        growth = sum(growth, times(builder_.getInt64(1), step));
       return growth;
     }
     for (Value* incoming : phi.incoming_values()) {
@@ -115,7 +116,8 @@ struct Footprint {
 llvm::MapVector<Value*, Footprint> find_footprints(llvm::BasicBlock& block, const ShapeAnalysis& shapes) {
   llvm::MapVector<Value*, Footprint> footprints;
   for (Instruction& access : block) {
-    if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(access) || !holds_host_addresses(space_of(access))) continue;
+    if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(access) || !holds_host_addresses(space_of(access)))
+      continue;
     const auto [root, displacement] = split_displacement(address_of(access));
     const LaneShape shape = shapes.shape(root);
     if (shape.is_varying() || shape.is_flat()) continue;
@@ -153,7 +155,9 @@ struct Plan {
 
 }  // namespace
 
-void add_prefetches(const ControlFlow& flow, const ShapeAnalysis& shapes, const GroupLayout& layout) {
+bool add_prefetches(const ControlFlow& flow, const ShapeAnalysis& shapes, const GroupLayout& layout) {
+  // Interleaved blocks make long streams, as does a block of one row.
+  if (layout.interleaved_blocks() > 1) return false;
   const unsigned threads = layout.max_threads() * layout.joined_blocks();
   const unsigned steps = std::max(kThreadsAhead / threads, 1U);
   std::vector<Plan> plans;
@@ -174,16 +178,18 @@ void add_prefetches(const ControlFlow& flow, const ShapeAnalysis& shapes, const 
       plans.push_back(std::move(plan));
     }
   }
-  if (lines > kMaxLines) return;
+  if (lines > kMaxLines) return false;
   for (const Plan& plan : plans) {
     Value* growth = Growth(flow, shapes, plan.loop, *plan.access).of(plan.root);
     if (growth == nullptr) continue;
     llvm::IRBuilder<> builder(plan.access);
     Value* ahead = builder.CreateAdd(plan.root, builder.CreateMul(growth, builder.getInt64(plan.steps)));
     for (const int64_t line : plan.lines)
-      ir::call_named(builder, kPrefetchName, builder.getVoidTy(), builder.CreateAdd(ahead, builder.getInt64(line)))
+      ir::call_named(builder, kPrefetchName, builder.getVoidTy(),
+                     builder.CreateAdd(ahead, builder.getInt64(line)))
           ->setDoesNotAccessMemory();
   }
+  return !plans.empty();
 }
 
 bool is_prefetch(const Instruction& instruction) {

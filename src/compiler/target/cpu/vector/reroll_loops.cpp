@@ -23,7 +23,8 @@ BranchInst* branch_of(BasicBlock* block) { return llvm::dyn_cast<BranchInst>(blo
 
 BasicBlock* other_successor(BasicBlock* block, const BasicBlock* one) {
   BranchInst* branch = block != nullptr ? branch_of(block) : nullptr;
-  if (branch == nullptr || !branch->isConditional() || !llvm::is_contained(branch->successors(), one)) return nullptr;
+  if (branch == nullptr || !branch->isConditional() || !llvm::is_contained(branch->successors(), one))
+    return nullptr;
   return branch->getSuccessor(branch->getSuccessor(0) == one ? 1 : 0);
 }
 
@@ -32,17 +33,21 @@ Value* leads_to(llvm::IRBuilderBase& builder, BasicBlock* from, const BasicBlock
   return branch->getSuccessor(0) == to ? branch->getCondition() : builder.CreateNot(branch->getCondition());
 }
 
-auto body_of(BasicBlock* block) { return llvm::make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator()); }
+auto body_of(BasicBlock* block) {
+  return llvm::make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator());
+}
 
 bool can_run_early(const Instruction& instruction) {
-  return is_access(instruction) ? llvm::isa<llvm::LoadInst>(instruction) && space_of(instruction) == ir::Parameter
-                                : llvm::isSafeToSpeculativelyExecute(&instruction);
+  return is_access(instruction)
+             ? llvm::isa<llvm::LoadInst>(instruction) && space_of(instruction) == ir::Parameter
+             : llvm::isSafeToSpeculativelyExecute(&instruction);
 }
 
 // A loop of one block, which a guard can skip: guard -> before -> body -> after -> join.
 struct GuardedLoop {
   static std::optional<GuardedLoop> of(const llvm::Loop& loop) {
-    GuardedLoop parts = {.before = loop.getLoopPreheader(), .body = loop.getHeader(), .after = loop.getExitBlock()};
+    GuardedLoop parts = {
+        .before = loop.getLoopPreheader(), .body = loop.getHeader(), .after = loop.getExitBlock()};
     if (loop.getNumBlocks() != 1 || parts.before == nullptr || parts.after == nullptr) return std::nullopt;
     parts.guard = parts.before->getSinglePredecessor();
     parts.join = other_successor(parts.guard, parts.before);
@@ -51,10 +56,12 @@ struct GuardedLoop {
       if (call != nullptr) return call->doesNotAccessMemory() && !call->isConvergent();
       if (const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction))
         return update->getOrdering() == llvm::AtomicOrdering::Monotonic;
-      return !instruction.isVolatile() && !instruction.isAtomic() && !llvm::isa<llvm::GetElementPtrInst>(instruction);
+      return !instruction.isVolatile() && !instruction.isAtomic() &&
+             !llvm::isa<llvm::GetElementPtrInst>(instruction);
     };
-    const bool fits = parts.join != nullptr && parts.after->getSingleSuccessor() == parts.join && body_of(parts.after).empty() &&
-                      parts.before->phis().empty() && llvm::all_of(body_of(parts.before), can_run_early) &&
+    const bool fits = parts.join != nullptr && parts.after->getSingleSuccessor() == parts.join &&
+                      body_of(parts.after).empty() && parts.before->phis().empty() &&
+                      llvm::all_of(body_of(parts.before), can_run_early) &&
                       llvm::all_of(body_of(parts.body), is_plain);
     return fits ? std::optional(parts) : std::nullopt;
   }
@@ -62,7 +69,9 @@ struct GuardedLoop {
   Value* initial(const PHINode& phi) const { return phi.getIncomingValueForBlock(before); }
   Value* next(const PHINode& phi) const { return phi.getIncomingValueForBlock(body); }
   Value* if_skipped(const PHINode& joined) const { return joined.getIncomingValueForBlock(guard); }
-  Value* if_run(const PHINode& joined) const { return joined.getIncomingValueForBlock(after)->DoPHITranslation(after, body); }
+  Value* if_run(const PHINode& joined) const {
+    return joined.getIncomingValueForBlock(after)->DoPHITranslation(after, body);
+  }
   bool has(const Value* value) const {
     const auto* instruction = llvm::dyn_cast<Instruction>(value);
     return instruction != nullptr && instruction->getParent() == body;
@@ -123,7 +132,10 @@ class Comparison {
     by_main_.run(*main_.body);
     return run_remainder(remainder_count + round * Term::constant(unrolling_)) &&
            by_main_.writes() == by_remainder_.writes() &&
-           llvm::all_of(twins_, [&](const auto& pair) { return agree(remainder_.next(*pair.first), main_.next(*pair.second)); }) &&
+           llvm::all_of(twins_,
+                        [&](const auto& pair) {
+                          return agree(remainder_.next(*pair.first), main_.next(*pair.second));
+                        }) &&
            llvm::all_of(main_.join->phis(), [&](const PHINode& result) { return comes_out_alike(result); });
   }
 
@@ -131,19 +143,23 @@ class Comparison {
   Value* twin_of(const Value* value) {
     for (const PHINode& phi : remainder_.body->phis()) {
       Value* next = remainder_.next(phi);
-      if (!remainder_.steps(phi).empty() && phi.getType() == value->getType() && agree(next, value)) return next;
+      if (!remainder_.steps(phi).empty() && phi.getType() == value->getType() && agree(next, value))
+        return next;
     }
     return nullptr;
   }
 
  private:
-  bool agree(const Value* in_remainder, const Value* in_main) { return by_remainder_.term_of(in_remainder) == by_main_.term_of(in_main); }
+  bool agree(const Value* in_remainder, const Value* in_main) {
+    return by_remainder_.term_of(in_remainder) == by_main_.term_of(in_main);
+  }
 
   // A value that passes from the remainder to the main loop must be the state of one of its phis.
   bool relate(const PHINode& joined, const Term& remainder_count) {
     const auto phis = remainder_.body->phis();
     const auto phi = llvm::find_if(phis, [&](const PHINode& candidate) {
-      return remainder_.next(candidate) == remainder_.if_run(joined) && remainder_.initial(candidate) == remainder_.if_skipped(joined);
+      return remainder_.next(candidate) == remainder_.if_run(joined) &&
+             remainder_.initial(candidate) == remainder_.if_skipped(joined);
     });
     if (phi == phis.end()) return false;
     if (remainder_.steps(*phi).empty()) {
@@ -155,7 +171,8 @@ class Comparison {
     }
     return llvm::all_of(joined.users(), [&](const llvm::User* user) {
       const BasicBlock* place = llvm::cast<Instruction>(user)->getParent();
-      return place == main_.before || place == main_.body || (place == main_.join && llvm::isa<PHINode>(user));
+      return place == main_.before || place == main_.body ||
+             (place == main_.join && llvm::isa<PHINode>(user));
     });
   }
 
@@ -168,7 +185,8 @@ class Comparison {
     for (unsigned copy = 0; copy < unrolling_; ++copy) {
       if (copy != 0) {
         std::vector<std::pair<const PHINode*, Term>> states;
-        for (const auto& [phi, twin] : twins_) states.emplace_back(phi, by_remainder_.term_of(remainder_.next(*phi)));
+        for (const auto& [phi, twin] : twins_)
+          states.emplace_back(phi, by_remainder_.term_of(remainder_.next(*phi)));
         for (const auto& [phi, state] : states) by_remainder_.assume(phi, state);
       }
       remainder_.assume_inductions(by_remainder_, first_iteration + Term::constant(copy));
@@ -180,7 +198,8 @@ class Comparison {
   // Afterwards every lane brings the value that it would have brought on skipping the main loop.
   bool comes_out_alike(const PHINode& result) {
     const auto* joined = llvm::dyn_cast<PHINode>(main_.if_skipped(result));
-    if (joined == nullptr || joined->getParent() != remainder_.join) return main_.if_skipped(result) == main_.if_run(result);
+    if (joined == nullptr || joined->getParent() != remainder_.join)
+      return main_.if_skipped(result) == main_.if_run(result);
     return agree(remainder_.if_run(*joined), main_.if_run(result));
   }
 
@@ -191,7 +210,7 @@ class Comparison {
   SymbolicRun by_remainder_{symbols_};
   SymbolicRun by_main_{symbols_};
   llvm::DenseMap<const Value*, const PHINode*> accumulators_;  // the remainder's, by their phis in its join
-  llvm::MapVector<const PHINode*, const PHINode*> twins_;      // the main loop's accumulators, by the remainder's
+  llvm::MapVector<const PHINode*, const PHINode*> twins_;  // the main loop's accumulators, by the remainder's
 };
 
 // The remainder counts by one until it meets a limit: its length is the distance between the two.
@@ -219,8 +238,8 @@ struct Countdown {
   Value* low;
 };
 
-void rewrite(const GuardedLoop& remainder, const GuardedLoop& main, unsigned unrolling, const Countdown& countdown,
-             llvm::ICmpInst& main_test) {
+void rewrite(const GuardedLoop& remainder, const GuardedLoop& main, unsigned unrolling,
+             const Countdown& countdown, llvm::ICmpInst& main_test) {
   BasicBlock* guard = remainder.guard;
   for (Instruction& instruction : llvm::make_early_inc_range(body_of(remainder.join)))
     instruction.moveBefore(guard->getTerminator()->getIterator());
@@ -233,7 +252,8 @@ void rewrite(const GuardedLoop& remainder, const GuardedLoop& main, unsigned unr
   builder.SetInsertPoint(remainder.before->getTerminator());
   llvm::Type* type = countdown.high->getType();
   Value* zero = llvm::ConstantInt::get(type, 0);
-  Value* length = builder.CreateSelect(skips_remainder, zero, builder.CreateSub(countdown.high, countdown.low));
+  Value* length =
+      builder.CreateSelect(skips_remainder, zero, builder.CreateSub(countdown.high, countdown.low));
   builder.SetInsertPoint(remainder.body, remainder.body->begin());
   PHINode* earlier = builder.CreatePHI(type, 2);
 
@@ -254,9 +274,11 @@ void rewrite(const GuardedLoop& remainder, const GuardedLoop& main, unsigned unr
   builder.SetInsertPoint(in_range);
   builder.CreateCondBr(skips_main, may_end, latch);
   builder.SetInsertPoint(may_end);
-  Value* ends_round = builder.CreateAnd(builder.CreateICmpUGT(done, length),
-                                        builder.CreateIsNull(builder.CreateAnd(builder.CreateSub(done, length), unrolling - 1)));
-  builder.CreateCondBr(builder.CreateSelect(skips_main, builder.CreateICmpEQ(done, length), ends_round), remainder.after, latch);
+  Value* ends_round = builder.CreateAnd(
+      builder.CreateICmpUGT(done, length),
+      builder.CreateIsNull(builder.CreateAnd(builder.CreateSub(done, length), unrolling - 1)));
+  builder.CreateCondBr(builder.CreateSelect(skips_main, builder.CreateICmpEQ(done, length), ends_round),
+                       remainder.after, latch);
   builder.SetInsertPoint(latch);
   builder.CreateBr(remainder.body);
 
@@ -270,14 +292,16 @@ bool reroll(const GuardedLoop& remainder, const GuardedLoop& main, const llvm::D
   const auto* test = llvm::dyn_cast<llvm::ICmpInst>(branch_of(main.body)->getCondition());
   const auto is_known_early = [&](const Value* value) {
     const auto* instruction = llvm::dyn_cast<Instruction>(value);
-    if (instruction != nullptr && instruction->getParent() == remainder.join) return !llvm::isa<PHINode>(instruction);
+    if (instruction != nullptr && instruction->getParent() == remainder.join)
+      return !llvm::isa<PHINode>(instruction);
     return dominators.dominates(value, remainder.guard->getTerminator());
   };
   const auto can_move_to_guard = [&](const Instruction& instruction) {
     return can_run_early(instruction) && llvm::all_of(instruction.operand_values(), is_known_early);
   };
-  if (unrolling < 2 || unrolling > kMaxUnrolling || !llvm::isPowerOf2_64(unrolling) || !countdown || test == nullptr ||
-      !remainder.join->hasNPredecessors(2) || !llvm::all_of(body_of(remainder.join), can_move_to_guard) ||
+  if (unrolling < 2 || unrolling > kMaxUnrolling || !llvm::isPowerOf2_64(unrolling) || !countdown ||
+      test == nullptr || !remainder.join->hasNPredecessors(2) ||
+      !llvm::all_of(body_of(remainder.join), can_move_to_guard) ||
       !is_known_early(branch_of(main.guard)->getCondition()))
     return false;
 
@@ -288,7 +312,8 @@ bool reroll(const GuardedLoop& remainder, const GuardedLoop& main, const llvm::D
   if (index == nullptr) return false;
   auto* main_test = llvm::cast<llvm::ICmpInst>(test->clone());
   main_test->setOperand(side, index);
-  if (branch_of(main.body)->getSuccessor(0) != main.body) main_test->setPredicate(test->getInversePredicate());
+  if (branch_of(main.body)->getSuccessor(0) != main.body)
+    main_test->setPredicate(test->getInversePredicate());
   rewrite(remainder, main, unrolling, *countdown, *main_test);
   return true;
 }
@@ -300,7 +325,8 @@ bool reroll_loops(llvm::Function& kernel) {
   const llvm::LoopInfo loops(dominators);
   llvm::MapVector<const BasicBlock*, GuardedLoop> by_guard;
   for (const llvm::Loop* loop : loops.getLoopsInPreorder()) {
-    if (const std::optional<GuardedLoop> parts = GuardedLoop::of(*loop)) by_guard.try_emplace(parts->guard, *parts);
+    if (const std::optional<GuardedLoop> parts = GuardedLoop::of(*loop))
+      by_guard.try_emplace(parts->guard, *parts);
   }
   llvm::SmallPtrSet<const BasicBlock*, 8> changed;
   for (const auto& [guard, remainder] : by_guard) {

@@ -23,7 +23,8 @@ enum Outcome : uint32_t { Waiting = 1, Running = 2 };
 // The entry function has the group's blocks, and this builds its loops round them.
 class Scheduler {
  public:
-  Scheduler(llvm::Function& entry, llvm::Function& group, const GroupLayout& layout, const GroupStates& states)
+  Scheduler(llvm::Function& entry, llvm::Function& group, const GroupLayout& layout,
+            const GroupStates& states)
       : entry_(entry), group_(group), layout_(layout), states_(states), builder_(entry.getContext()) {}
 
   void emit(uint64_t frames_offset) {
@@ -39,10 +40,11 @@ class Scheduler {
     BasicBlock* block_start = continue_in("block");
     Value* block_x = read(block);
     builder_.CreateStore(block_x, block_id);
-    Value* blocks = layout_.interleaved_blocks() == 1
-                        ? word(1)
-                        : builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, builder_.CreateSub(end, block_x),
-                                                         word(layout_.interleaved_blocks()));
+    Value* blocks =
+        layout_.interleaved_blocks() == 1
+            ? word(1)
+            : builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, builder_.CreateSub(end, block_x),
+                                             word(layout_.interleaved_blocks()));
     group_count_ = builder_.CreateMul(layout_.group_count(builder_, context_), blocks);
     block_done_ = new_block("block_done");
     if (states_.can_wait()) {
@@ -89,11 +91,13 @@ class Scheduler {
   }
 
   Value* pointer_at(Value* address, uint64_t offset) {
-    return builder_.CreateIntToPtr(builder_.CreateAdd(address, builder_.getInt64(offset)), builder_.getPtrTy());
+    return builder_.CreateIntToPtr(builder_.CreateAdd(address, builder_.getInt64(offset)),
+                                   builder_.getPtrTy());
   }
 
   Value* element(AllocaInst* array, Value* index) {
-    return builder_.CreateGEP(builder_.getInt32Ty(), array, builder_.CreateZExt(index, builder_.getInt64Ty()));
+    return builder_.CreateGEP(builder_.getInt32Ty(), array,
+                              builder_.CreateZExt(index, builder_.getInt64Ty()));
   }
 
   // Removes the switch and the returns, and leaves the builder in the entry block.
@@ -110,8 +114,9 @@ class Scheduler {
       const auto* ending = llvm::dyn_cast<llvm::ReturnInst>(block.getTerminator());
       if (ending == nullptr) continue;
       positions[&block] = endings_.size();
-      const unsigned state = llvm::cast<llvm::ConstantInt>(ending->getReturnValue())->getZExtValue();
-      endings_.push_back({&block, state, {}});
+      // LLVM may have merged the returns of 0 through a phi.
+      const auto* state = llvm::dyn_cast<llvm::ConstantInt>(ending->getReturnValue());
+      endings_.push_back({&block, state != nullptr ? static_cast<unsigned>(state->getZExtValue()) : 0, {}});
     }
     for (unsigned state = 1; state < resumptions_.size(); ++state) {
       for (const BasicBlock* block : llvm::depth_first(resumptions_[state])) {
@@ -122,7 +127,8 @@ class Scheduler {
 
     builder_.SetInsertPoint(&entry_.front());
     if (llvm::DISubprogram* scope = entry_.getSubprogram())
-      builder_.SetCurrentDebugLocation(llvm::DILocation::get(entry_.getContext(), scope->getLine(), 0, scope));
+      builder_.SetCurrentDebugLocation(
+          llvm::DILocation::get(entry_.getContext(), scope->getLine(), 0, scope));
     group_index_ = variable();
     frame_ = builder_.CreateAlloca(builder_.getPtrTy());
     counts_ = variable(2);
@@ -171,7 +177,8 @@ class Scheduler {
     outcomes_ = variable();
     start_all_groups();
     builder_.CreateStore(word(kNoGroup), element(group_states_, group_count_));
-    for (Value* cleared : std::array<Value*, 3>{last_waiting_, element(counts_, word(Arriving)), element(counts_, word(Released))})
+    for (Value* cleared : std::array<Value*, 3>{last_waiting_, element(counts_, word(Arriving)),
+                                                element(counts_, word(Released))})
       builder_.CreateStore(word(0), cleared);
 
     BasicBlock* round = continue_in("round");
@@ -183,7 +190,8 @@ class Scheduler {
     branch_if(builder_.CreateICmpULE(state, read(last_waiting_)), skip);
     BasicBlock* round_done = new_block("round_done");
     llvm::SwitchInst* dispatch = builder_.CreateSwitch(state, round_done);
-    for (unsigned from = 1; from < resumptions_.size(); ++from) dispatch->addCase(word(from), resumptions_[from]);
+    for (unsigned from = 1; from < resumptions_.size(); ++from)
+      dispatch->addCase(word(from), resumptions_[from]);
 
     builder_.SetInsertPoint(skip);
     note(builder_.CreateSelect(builder_.CreateIsNull(state), word(0), word(Waiting)));
@@ -214,7 +222,8 @@ class Scheduler {
 
   void end_round(BasicBlock* round) {
     Value* outcomes = read(outcomes_);
-    Value* releases = states_.yields == 0 ? builder_.getTrue() : builder_.CreateICmpULT(outcomes, word(Running));
+    Value* releases =
+        states_.yields == 0 ? builder_.getTrue() : builder_.CreateICmpULT(outcomes, word(Running));
     builder_.CreateStore(builder_.CreateSelect(releases, word(0), word(states_.barriers)), last_waiting_);
     Value* arriving = element(counts_, word(Arriving));
     Value* released = element(counts_, word(Released));
@@ -237,7 +246,8 @@ class Scheduler {
         BasicBlock* block = phi != nullptr ? phi->getIncomingBlock(use) : user->getParent();
         Value*& value = by_block[block];
         builder_.SetInsertPoint(block, block->getFirstInsertionPt());
-        if (value == nullptr) value = parameter == Group ? read(group_index_) : builder_.CreateLoad(builder_.getPtrTy(), frame_);
+        if (value == nullptr)
+          value = parameter == Group ? read(group_index_) : builder_.CreateLoad(builder_.getPtrTy(), frame_);
         use.set(value);
       }
     }

@@ -245,7 +245,8 @@ class Rules {
     }
     if (opcode == Instruction::And && clears_only_below(*constant, known)) {
       return from_lanes([&](unsigned lane) {
-        const uint64_t cleared = sample(sloped(), lane) & ~*constant & llvm::maskTrailingOnes<uint64_t>(known);
+        const uint64_t cleared =
+            sample(sloped(), lane) & ~*constant & llvm::maskTrailingOnes<uint64_t>(known);
         return sloped().offset(lane) - cleared;
       });
     }

@@ -75,8 +75,8 @@ llvm::DenseMap<const llvm::Value*, const llvm::Value*> share_slots(llvm::ArrayRe
       auto& ours = sharers[leaders[phi]];
       const auto& theirs = sharers[leaders[incoming]];
       const auto clashes = [&](const Instruction* one) {
-        return llvm::any_of(theirs,
-                            [&](const Instruction* other) { return outlasts(one, other) || outlasts(other, one); });
+        return llvm::any_of(
+            theirs, [&](const Instruction* other) { return outlasts(one, other) || outlasts(other, one); });
       };
       if (ours.size() + theirs.size() > kMaxSharers || llvm::any_of(ours, clashes)) continue;
       for (const Instruction* joining : theirs) leaders[joining] = leaders[phi];

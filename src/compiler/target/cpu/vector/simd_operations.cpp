@@ -27,16 +27,19 @@ llvm::Type* pairs_of(const LaneBuilder& builder, llvm::Type* element) {
   return llvm::FixedVectorType::get(element, 2 * builder.lanes());
 }
 
-// vpdpbusd multiplies unsigned bytes by signed ones. Other bytes are moved by 128, and a second product corrects that.
+// vpdpbusd multiplies unsigned bytes by signed ones. Other bytes are moved by 128, and a second product
+// corrects that.
 Value* add_byte_products_directly(LaneBuilder& builder, Vectors x, bool left_signed, bool right_signed) {
   return builder.in_parts(builder.lanes() / builder.simd().lanes, x, [&](Vectors part) {
     llvm::Type* words = part[0]->getType();
     llvm::Type* bytes = llvm::FixedVectorType::get(builder.getInt8Ty(), 4 * builder.simd().lanes);
     const auto dot = [&](Value* sum, Value* unsigned_bytes, Value* signed_bytes) {
-      return builder.CreateIntrinsic(llvm::Intrinsic::x86_avx512_vpdpbusd_512, {},
-                                     {sum, builder.CreateBitCast(unsigned_bytes, bytes), builder.CreateBitCast(signed_bytes, bytes)});
+      return builder.CreateIntrinsic(
+          llvm::Intrinsic::x86_avx512_vpdpbusd_512, {},
+          {sum, builder.CreateBitCast(unsigned_bytes, bytes), builder.CreateBitCast(signed_bytes, bytes)});
     };
-    if (left_signed != right_signed) return static_cast<Value*>(dot(part[2], part[left_signed ? 1 : 0], part[left_signed ? 0 : 1]));
+    if (left_signed != right_signed)
+      return static_cast<Value*>(dot(part[2], part[left_signed ? 1 : 0], part[left_signed ? 0 : 1]));
     Value* zero = llvm::Constant::getNullValue(words);
     Value* top_bits = llvm::ConstantInt::get(words, 0x80808080);
     Value* moved = builder.CreateXor(part[0], top_bits);
@@ -105,13 +108,17 @@ Value* exp2_by_scaling(LaneBuilder& builder, Vectors x) {
   return builder.in_parts(builder.lanes() / builder.simd().lanes, x, [&](Vectors part) {
     llvm::Type* type = part[0]->getType();
     const auto call = [&](llvm::Intrinsic::ID operation, Value* left, Value* right) {
-      return builder.CreateIntrinsic(operation, {}, {left, right, left, builder.getInt16(0xFFFF), builder.getInt32(kCurrentRounding)});
+      return builder.CreateIntrinsic(
+          operation, {}, {left, right, left, builder.getInt16(0xFFFF), builder.getInt32(kCurrentRounding)});
     };
-    Value* fraction = call(llvm::Intrinsic::x86_avx512_mask_reduce_ps_512, part[0], builder.getInt32(kToNearestQuietly));
+    Value* fraction =
+        call(llvm::Intrinsic::x86_avx512_mask_reduce_ps_512, part[0], builder.getInt32(kToNearestQuietly));
     Value* power = llvm::ConstantFP::get(type, std::end(kExp2Coefficients)[-1]);
     for (const float coefficient : llvm::drop_begin(llvm::reverse(kExp2Coefficients)))
-      power = builder.CreateIntrinsic(llvm::Intrinsic::fma, type, {power, fraction, llvm::ConstantFP::get(type, coefficient)});
-    return call(llvm::Intrinsic::x86_avx512_mask_scalef_ps_512, power, builder.CreateUnaryIntrinsic(llvm::Intrinsic::roundeven, part[0]));
+      power = builder.CreateIntrinsic(llvm::Intrinsic::fma, type,
+                                      {power, fraction, llvm::ConstantFP::get(type, coefficient)});
+    return call(llvm::Intrinsic::x86_avx512_mask_scalef_ps_512, power,
+                builder.CreateUnaryIntrinsic(llvm::Intrinsic::roundeven, part[0]));
   });
 }
 

@@ -18,15 +18,18 @@ bool is_index_type(const llvm::Type* type) { return type->isIntegerTy(32) || typ
 
 bool reads_constant_memory(const Instruction& instruction) {
   return llvm::isa<llvm::LoadInst>(instruction) &&
-         (instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load) || space_of(instruction) == ir::Parameter);
+         (instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load) ||
+          space_of(instruction) == ir::Parameter);
 }
 
 // What tells operations with one opcode and result type apart.
 uint64_t variant_of(const Instruction& instruction) {
   if (const auto* comparison = llvm::dyn_cast<llvm::CmpInst>(&instruction)) return comparison->getPredicate();
   if (const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) return update->getOperation();
-  if (const auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) return part->getIndices().front();
-  if (const auto* part = llvm::dyn_cast<llvm::InsertValueInst>(&instruction)) return part->getIndices().front();
+  if (const auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction))
+    return part->getIndices().front();
+  if (const auto* part = llvm::dyn_cast<llvm::InsertValueInst>(&instruction))
+    return part->getIndices().front();
   return 0;
 }
 
@@ -73,7 +76,8 @@ Term Symbols::of(const void* identity, std::vector<Term> operands) {
 }
 
 void SymbolicRun::run(const llvm::BasicBlock& block) {
-  for (const Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
+  for (const Instruction& instruction :
+       llvm::make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
     Term term = evaluate(instruction, 0);
     if (instruction.mayWriteToMemory()) writes_.push_back(term);
     terms_[&instruction] = std::move(term);
@@ -82,10 +86,12 @@ void SymbolicRun::run(const llvm::BasicBlock& block) {
 
 Term SymbolicRun::term_of(const llvm::Value* value, unsigned depth) {
   if (const auto known = terms_.find(value); known != terms_.end()) return known->second;
-  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value); constant != nullptr && is_index_type(value->getType()))
+  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value);
+      constant != nullptr && is_index_type(value->getType()))
     return Term::constant(constant->getSExtValue());
   const auto* instruction = llvm::dyn_cast<Instruction>(value);
-  const bool is_repeatable = instruction != nullptr && !llvm::isa<llvm::PHINode, llvm::CallInst>(instruction) &&
+  const bool is_repeatable = instruction != nullptr &&
+                             !llvm::isa<llvm::PHINode, llvm::CallInst>(instruction) &&
                              (!instruction->mayReadOrWriteMemory() || reads_constant_memory(*instruction));
   Term term = is_repeatable && depth < kMaxDepth ? evaluate(*instruction, depth + 1) : symbols_.of(value);
   return terms_[value] = std::move(term);
@@ -99,7 +105,8 @@ Term SymbolicRun::evaluate(const Instruction& instruction, unsigned depth) {
   if (is_index_type(instruction.getType()) && !operands.empty() && llvm::all_of(operands, is_small)) {
     uint64_t amount = 0;
     const Term minus_one = Term::constant(-1);
-    if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(instruction) && is_index_type(instruction.getOperand(0)->getType()))
+    if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(instruction) &&
+        is_index_type(instruction.getOperand(0)->getType()))
       return operands[0];
     if (match(&instruction, m_Add(m_Value(), m_Value()))) return operands[0] + operands[1];
     if (match(&instruction, m_Sub(m_Value(), m_Value()))) return operands[0] + operands[1] * minus_one;
@@ -109,20 +116,25 @@ Term SymbolicRun::evaluate(const Instruction& instruction, unsigned depth) {
     // A field that is shifted and masked is a multiple of the field.
     const llvm::Value* whole = nullptr;
     uint64_t mask = 0;
-    if (match(&instruction, m_And(m_Value(whole), m_ConstantInt(mask))) && instruction.getType()->isIntegerTy(32) && mask >> 31 == 0) {
-      if (const llvm::Value* unshifted = nullptr; match(whole, m_Shl(m_Value(unshifted), m_ConstantInt(amount))) && amount < 32) {
+    if (match(&instruction, m_And(m_Value(whole), m_ConstantInt(mask))) &&
+        instruction.getType()->isIntegerTy(32) && mask >> 31 == 0) {
+      if (const llvm::Value* unshifted = nullptr;
+          match(whole, m_Shl(m_Value(unshifted), m_ConstantInt(amount))) && amount < 32) {
         whole = unshifted;
       } else {
         amount = 0;
       }
-      return symbols_.of(nullptr, {term_of(whole, depth), Term::constant(mask >> amount)}) * Term::constant(uint64_t{1} << amount);
+      return symbols_.of(nullptr, {term_of(whole, depth), Term::constant(mask >> amount)}) *
+             Term::constant(uint64_t{1} << amount);
     }
   }
   if (instruction.isCommutative() && operands[1] < operands[0]) std::swap(operands[0], operands[1]);
-  for (const llvm::Value* operand : instruction.operand_values()) operands.push_back(symbols_.of(operand->getType()));
+  for (const llvm::Value* operand : instruction.operand_values())
+    operands.push_back(symbols_.of(operand->getType()));
   operands.push_back(Term::constant(instruction.getOpcode()));
   operands.push_back(Term::constant(variant_of(instruction)));
-  if (is_access(instruction) && !reads_constant_memory(instruction)) operands.push_back(Term::constant(writes_.size()));
+  if (is_access(instruction) && !reads_constant_memory(instruction))
+    operands.push_back(Term::constant(writes_.size()));
   return symbols_.of(instruction.getType(), std::move(operands));
 }
 

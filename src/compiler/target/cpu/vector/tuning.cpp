@@ -63,11 +63,16 @@ unsigned lanes_within_registers(const ControlFlow& flow, const ShapeAnalysis& sh
   for (const llvm::Loop* loop : flow.loops().getLoopsInPreorder()) {
     unsigned words = 0;
     for (const llvm::PHINode& phi : loop->getHeader()->phis()) {
-      if (shapes.shape(&phi).is_varying()) words += llvm::divideCeil(phi.getType()->getScalarSizeInBits(), 32);
+      if (shapes.shape(&phi).is_varying())
+        words += llvm::divideCeil(phi.getType()->getScalarSizeInBits(), 32);
     }
     most_words = std::max(most_words, words);
   }
   return simd.lanes * std::max(llvm::bit_floor(simd.registers() * 3 / 4 / most_words), 1U);
+}
+
+unsigned accumulators_at_once(const SimdUnit& simd, unsigned lanes) {
+  return std::max<unsigned>(simd.registers() / 2 / llvm::divideCeil(lanes, simd.lanes), 1);
 }
 
 bool is_faster_without_lanes(const ControlFlow& flow, const ShapeAnalysis& shapes) {
@@ -86,7 +91,9 @@ Stride stride_of(const llvm::Loop& loop, const ShapeAnalysis& shapes, unsigned b
   bool streams = false;
   bool ends_by_thread = false;
   for (const llvm::BasicBlock* block : loop.blocks()) {
-    const auto is_exiting = [&](const llvm::BasicBlock* next) { return loop.contains(next) && loop.isLoopExiting(next); };
+    const auto is_exiting = [&](const llvm::BasicBlock* next) {
+      return loop.contains(next) && loop.isLoopExiting(next);
+    };
     ends_by_thread |= condition_of(*block) != nullptr && shapes.shape(condition_of(*block)).is_guarded() &&
                       (is_exiting(block) || llvm::any_of(llvm::successors(block), is_exiting));
     for (const llvm::Instruction& instruction : *block) {

@@ -13,12 +13,15 @@ unsigned useful_lanes(const llvm::Function& kernel, const SimdUnit& simd);
 // The most lanes for which the values that loops carry still fit in registers.
 unsigned lanes_within_registers(const ControlFlow& flow, const ShapeAnalysis& shapes, const SimdUnit& simd);
 
-// Whether the kernel spends its time in loops where each thread walks through its own data and does little with
-// it. Lanes would then only gather, and wait for the longest walk.
+// How many sums a tiled product should work on together: half the registers' worth.
+unsigned accumulators_at_once(const SimdUnit& simd, unsigned lanes);
+
+// Whether the kernel spends its time in loops where each thread walks through its own data and does little
+// with it. Lanes would then only gather, and wait for the longest walk.
 bool is_faster_without_lanes(const ControlFlow& flow, const ShapeAnalysis& shapes);
 
-// How far a loop steps through memory. If that is a whole block or grid, taking its iterations in turns with the
-// block's other groups touches memory in order. A step that is not constant counts as the grid's.
+// How far a loop steps through memory. If that is a whole block or grid, taking its iterations in turns with
+// the block's other groups touches memory in order. A step that is not constant counts as the grid's.
 enum class Stride { Block, Grid, Other };
 Stride stride_of(const llvm::Loop& loop, const ShapeAnalysis& shapes, unsigned block_threads);
 

@@ -3,27 +3,13 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
-#include "compiler/analysis/polling_loops.h"
 #include "compiler/ir/intrinsics.h"
 #include "compiler/ir/thread_ir.h"
-#include "compiler/passes/normalise_loops.h"
-#include "compiler/passes/pass_runner.h"
-#include "compiler/target/cpu/accesses.h"
 #include "compiler/target/cpu/compile_for_cpu.h"
-#include "compiler/target/cpu/vector/bounded_rounding.h"
-#include "compiler/target/cpu/vector/canonicalise.h"
-#include "compiler/target/cpu/vector/emit_group.h"
-#include "compiler/target/cpu/vector/find_obstacle.h"
-#include "compiler/target/cpu/vector/flatten_branches.h"
+#include "compiler/target/cpu/vector/candidate.h"
 #include "compiler/target/cpu/vector/join_blocks.h"
-#include "compiler/target/cpu/vector/prefetch.h"
-#include "compiler/target/cpu/vector/join_halves.h"
-#include "compiler/target/cpu/vector/reroll_loops.h"
-#include "compiler/target/cpu/vector/merge_loads.h"
-#include "compiler/target/cpu/vector/order_chains.h"
-#include "compiler/target/cpu/vector/schedule_groups.h"
+#include "compiler/target/cpu/vector/slow_spots.h"
 #include "compiler/target/cpu/vector/tuning.h"
 #include "contract/cpu_abi.h"
 
@@ -47,134 +33,43 @@ unsigned choose_lanes(const llvm::Function& kernel, const CompileOptions& option
   return std::min(llvm::bit_ceil(threads), cpu_abi::kWarpLanes);
 }
 
-std::unique_ptr<llvm::Module> copy_for(const llvm::Module& original, const SimdUnit& simd) {
-  std::unique_ptr<llvm::Module> copy = llvm::CloneModule(original);
-  if (simd.level != SimdLevel::Avx512) simplify_bounded_rounding(ir::kernel_of(*copy));
-  return copy;
-}
-
-// A copy of the kernel, lowered for groups and analysed. The original stays for thread mode.
-class Candidate {
- public:
-  Candidate(const llvm::Module& original, const GroupLayout& layout, const SimdUnit& simd,
-            const KernelMetadata& metadata)
-      : module_(copy_for(original, simd)), layout_(layout), functions_(*module_, simd, layout.lanes()) {
-    PassRunner passes(*module_);
-    passes.run("lower_environment", [&] { local_bytes_ = layout.lower_kernel(*module_, metadata); });
-    llvm::Function& kernel = ir::kernel_of(*module_);
-    passes.run("join_halves", [&] { join_halves(kernel); });
-    // Nothing here may copy a barrier or a warp operation, or move code to where other lanes run it.
-    passes.run_llvm("simplify",
-                    "function(early-cse,simplifycfg,instcombine<no-verify-fixpoint>,early-cse,simplifycfg,"
-                    "lower-switch,adce)");
-    normalise_loops(*module_);
-    bool has_rerolled = false;
-    passes.run("reroll_loops", [&] {
-      drop_assumptions(kernel);
-      has_rerolled = layout.lanes() > 1 && !getenv("NORR") && reroll_loops(kernel);
-    });
-    if (has_rerolled) passes.run_llvm("remove_main_loops", "function(unreachableblockelim,adce,loop-simplify,lcssa)");
-    passes.run("canonicalise", [&] {
-      expose_addresses(kernel);
-      merge_narrow_loads(kernel);
-      order_chains(kernel, std::max(simd.registers() / 2 * simd.lanes / std::max(layout.lanes(), simd.lanes), 1U));
-      flow_.emplace(kernel);
-      flatten_branches(*flow_, ShapeAnalysis(*flow_, layout.lanes()));
-      flow_.emplace(kernel);
-      split_inductions(*flow_, ShapeAnalysis(*flow_, layout.lanes()));
-    });
-    run_timed("analyse_shapes", [&] { shapes_.emplace(*flow_, layout.lanes()); });
-    polling_loops_ = find_polling_loops(*flow_);
-  }
-
-  const ControlFlow& flow() const { return *flow_; }
-  const ShapeAnalysis& shapes() const { return *shapes_; }
-  bool has_local_memory() const { return local_bytes_ != 0; }
-  bool polls() const { return !polling_loops_.empty(); }
-  std::optional<std::string> obstacle() const { return find_obstacle(*flow_, *shapes_, polling_loops_); }
-
-  std::unique_ptr<llvm::Module> build(const Machine& machine, KernelMetadata& metadata) && {
-    PassRunner passes(*module_, machine.llvm_machine());
-    passes.run("add_prefetches", [&] {
-      if (layout_.interleaved_blocks() == 1) add_prefetches(*flow_, *shapes_, layout_);
-      shapes_.emplace(*flow_, layout_.lanes());
-    });
-    llvm::Function* group = nullptr;
-    passes.run("vectorise", [&] { group = vectorise(machine, choose_turns()); });
-    // Unused vector forms go first. Common subexpressions wait for the cut, or they would be carried over it.
-    passes.run_llvm("promote_variables", "function(mem2reg,adce,sccp,instsimplify,simplifycfg,adce,lcssa)");
-    GroupStates states;
-    passes.run("cut_at_waits", [&] { states = cut_at_waits(*group); });
-    passes.run("schedule_groups", [&] { schedule_groups(*group, layout_, states, local_bytes_); });
-    passes.run_llvm("optimise",
-                    "function(sroa<preserve-cfg>,early-cse,instcombine<no-verify-fixpoint>,jump-threading,"
-                    "simplifycfg,early-cse,adce)");
-    metadata.mode = ExecutionMode::Vector;
-    metadata.lanes = layout_.lanes();
-    metadata.joined_blocks = layout_.joined_blocks();
-    // The frames of interleaved blocks should stay in the second-level cache.
-    constexpr uint64_t kMaxFramesBytes = 128 << 10;
-    const uint64_t block_frames = states.frame_bytes * layout_.max_groups() / layout_.interleaved_blocks();
-    metadata.interleaved_blocks = std::clamp<uint64_t>(kMaxFramesBytes / (block_frames + 1), std::min(2U, layout_.interleaved_blocks()), layout_.interleaved_blocks());
-    metadata.scratch_bytes = local_bytes_ + block_frames * metadata.interleaved_blocks;
-    return std::move(module_);
-  }
-
- private:
-  LoopTurns choose_turns() const {
-    LoopTurns turns;
-    for (const PollingLoop& polling : polling_loops_) turns.polling.insert(polling.loop);
-    if (layout_.max_groups() == 1) return turns;
-    for (const llvm::Loop* loop : flow_->loops().getLoopsInPreorder()) {
-      if (turns.polling.contains(loop) || stride_of(*loop, *shapes_, layout_.max_threads()) != Stride::Other) {
-        turns.yielding.insert(loop);
-      }
-    }
-    return turns;
-  }
-
-  llvm::Function* vectorise(const Machine& machine, const LoopTurns& turns) {
-    llvm::Function& kernel = ir::kernel_of(*module_);
-    machine.adopt(*module_);
-    llvm::Function* group = emit_group(*flow_, *shapes_, layout_, functions_, turns, machine.simd());
-    shapes_.reset();
-    flow_.reset();
-    group->takeName(&kernel);
-    kernel.eraseFromParent();
-    machine.adopt(*module_);
-    return group;
-  }
-
-  std::unique_ptr<llvm::Module> module_;
-  GroupLayout layout_;
-  WholeFunctions functions_;
-  uint64_t local_bytes_ = 0;
-  std::optional<ControlFlow> flow_;
-  std::optional<ShapeAnalysis> shapes_;
-  llvm::SmallVector<PollingLoop> polling_loops_;
-};
-
 // Two registers for each value are worth their spills.
 unsigned lanes_after_analysis(const Candidate& usual, const SimdUnit& simd) {
   if (is_faster_without_lanes(usual.flow(), usual.shapes())) return 1;
   return std::max(lanes_within_registers(usual.flow(), usual.shapes(), simd), 2 * simd.lanes);
 }
 
-unsigned blocks_to_join(const llvm::Function& kernel, const Candidate& single, const GroupLayout& layout,
-                        const SimdUnit& simd, const KernelMetadata& metadata) {
+unsigned blocks_to_join(const llvm::Function& kernel, const Candidate& single, const SimdUnit& simd,
+                        const KernelMetadata& metadata) {
   const unsigned lanes = std::min({useful_lanes(kernel, simd), cpu_abi::kWarpLanes,
                                    lanes_within_registers(single.flow(), single.shapes(), simd)});
-  const unsigned fitting = cpu_abi::kMaxJointSharedBytes / cpu_abi::shared_stride_for(metadata.static_shared_bytes);
-  return llvm::bit_floor(std::min(lanes / layout.lanes(), fitting));
+  const unsigned fitting =
+      cpu_abi::kMaxJointSharedBytes / cpu_abi::shared_stride_for(metadata.static_shared_bytes);
+  return llvm::bit_floor(std::min(lanes / single.layout().lanes(), fitting));
 }
 
 // A block's part of each step through the grid is too short for memory to deliver at full speed.
-unsigned blocks_to_interleave(const Candidate& single, const GroupLayout& layout) {
+unsigned blocks_to_interleave(const Candidate& single) {
   constexpr unsigned kThreads = 32768;
   const bool strides = llvm::any_of(single.flow().loops(), [&](const llvm::Loop* loop) {
-    return stride_of(*loop, single.shapes(), layout.max_threads()) == Stride::Grid;
+    return stride_of(*loop, single.shapes(), single.layout().max_threads()) == Stride::Grid;
   });
-  return strides && !single.has_local_memory() ? kThreads / layout.max_threads() : 1;
+  return strides && !single.has_local_memory() ? kThreads / single.layout().max_threads() : 1;
+}
+
+// What the analysis of the usual layout suggests instead, if anything.
+std::optional<GroupLayout> better_layout(const llvm::Function& kernel, const Candidate& usual,
+                                         const CompileOptions& options, const SimdUnit& simd,
+                                         const KernelMetadata& metadata) {
+  const GroupLayout& layout = usual.layout();
+  const bool keeps_warps = relies_on_warps(kernel);
+  if (const unsigned lanes = lanes_after_analysis(usual, simd); !keeps_warps && lanes < layout.lanes())
+    return GroupLayout(options, lanes, false);
+  if (!layout.is_dense() || usual.polls() || !can_join_blocks(kernel)) return std::nullopt;
+  if (const unsigned blocks = blocks_to_interleave(usual); blocks > 1) return layout.interleaving(blocks);
+  if (!options.may_join_blocks || keeps_warps) return std::nullopt;
+  const unsigned blocks = blocks_to_join(kernel, usual, simd, metadata);
+  return blocks > 1 ? std::optional(layout.joining(blocks)) : std::nullopt;
 }
 
 }  // namespace
@@ -194,19 +89,13 @@ std::unique_ptr<llvm::Module> build_vector_mode(llvm::Module& module, const Comp
     metadata.mode_reason = std::move(*obstacle);
     return nullptr;
   }
-  if (const unsigned lanes = relies_on_warps(kernel) ? layout.lanes() : lanes_after_analysis(usual, machine.simd()); lanes < layout.lanes()) {
-    Candidate narrow(module, GroupLayout(options, lanes, false), machine.simd(), metadata);
-    if (!narrow.obstacle()) return std::move(narrow).build(machine, metadata);
-  }
-  if (!layout.is_dense() || usual.polls() || !can_join_blocks(kernel)) return std::move(usual).build(machine, metadata);
-  if (const unsigned blocks = blocks_to_interleave(usual, layout); blocks > 1) {
-    Candidate interleaved(module, layout.interleaving(blocks), machine.simd(), metadata);
-    if (!interleaved.obstacle()) return std::move(interleaved).build(machine, metadata);
-  }
-  if (const unsigned blocks = options.may_join_blocks && !relies_on_warps(kernel) ? blocks_to_join(kernel, usual, layout, machine.simd(), metadata) : 1; blocks > 1) {
-    Candidate joined(module, layout.joining(blocks), machine.simd(), metadata);
-    if (!joined.obstacle() && joined_blocks_stay_in_step(joined.flow(), joined.shapes()))
-      return std::move(joined).build(machine, metadata);
+  metadata.slow_spots = find_slow_spots(usual.flow(), usual.shapes());
+  if (const std::optional<GroupLayout> other =
+          better_layout(kernel, usual, options, machine.simd(), metadata)) {
+    Candidate better(module, *other, machine.simd(), metadata);
+    if (!better.obstacle() &&
+        (other->joined_blocks() == 1 || joined_blocks_stay_in_step(better.flow(), better.shapes())))
+      return std::move(better).build(machine, metadata);
   }
   return std::move(usual).build(machine, metadata);
 }

@@ -48,8 +48,8 @@ Value* divide_as_doubles(LaneBuilder& builder, const Instruction& division, Valu
   return builder.CreateSub(dividend, builder.CreateMul(quotient, divisor));
 }
 
-// AVX-512's vrangeps is min or max as PTX has them, but for signalling NaNs, which it can also quieten. Null for any
-// other call.
+// AVX-512's vrangeps is min or max as PTX has them, but for signalling NaNs, which it can also quieten. Null
+// for any other call.
 Value* bound_by_range(LaneBuilder& builder, const llvm::IntrinsicInst& call, llvm::ArrayRef<Value*> inputs) {
   const bool is_maximum = call.getIntrinsicID() == llvm::Intrinsic::maximumnum;
   if ((!is_maximum && call.getIntrinsicID() != llvm::Intrinsic::minimumnum) || !call.getType()->isFloatTy() ||
