@@ -16,6 +16,7 @@ target_compile_options(anywarp_fuzz PRIVATE -O0)
 add_dependencies(anywarp_tests anywarp_fuzz)
 
 anywarp_cuda_test(fuzz.sample DEBUG verify COMMAND anywarp_fuzz sweep 0 40 --keep failures)
+anywarp_cuda_test(fuzz.sample.narrow DEBUG verify COMMAND anywarp_fuzz sweep 1000000 1000030 --keep failures-narrow)
 foreach(simd IN LISTS ANYWARP_OLDER_SIMD)
   anywarp_cuda_test(fuzz.sample.${simd} DEBUG ${simd} COMMAND anywarp_fuzz sweep 40 52 --keep failures-${simd})
 endforeach()

@@ -99,6 +99,7 @@ constexpr const char* kPrologue = R"(  ld.param.u64 %out, [out];
 
 std::array<unsigned, 3> block_shape(Writer& w) {
   using Shape = std::array<unsigned, 3>;
+  if (w.is_narrow) return w.pick<Shape>({{16, 4, 1}, {8, 3, 2}, {2, 2, 1}, {16, 1, 1}, {4, 1, 1}, {1, 1, 1}});
   switch (w.below(4)) {
     case 0: return {w.pick({32u, 64u, 96u, 128u, 256u, 1024u}), 1, 1};
     case 1: return {1 + w.below(200), 1, 1};
@@ -191,6 +192,13 @@ void write_statements(Writer& w, const Scope& scope) {
 Kernel generate_kernel(uint64_t seed, unsigned warp_lanes) {
   Writer w(seed);
   for (const StatementKind& kind : kStatementKinds) w.weights.push_back(kind.weight * w.pick({0, 1, 1, 3}));
+  w.is_narrow = seed >= kFirstNarrowSeed;
+  for (size_t kind = 0; w.is_narrow && kind < w.weights.size(); ++kind) {
+    const auto write = kStatementKinds[kind].write;
+    if (write == write_masked_if || write == write_masked_loop || write == write_warp_publication ||
+        write == write_shuffle || write == write_vote)
+      w.weights[kind] = 0;
+  }
   ++w.weights.front();
   // A compiler may treat large kernels differently.
   w.statements_left = w.one_in(50) ? 250 : 4 + w.below(30);

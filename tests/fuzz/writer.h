@@ -81,6 +81,7 @@ class Writer {
   }
 
   Kernel kernel;
+  bool is_narrow = false;
   unsigned names = 0;
   int statements_left = 0;
   bool has_farewell_load = false;
