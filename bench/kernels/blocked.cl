@@ -23,6 +23,7 @@ kernel void scan_items(global const int* in, global int* out) {
   for (int i = 0; i < ITEMS; ++i) out[start + i * BLOCK] = tile[padded(i * BLOCK + t)];
 }
 
+// With its loops unrolled, PoCL 7.1 gives wrong results.
 kernel void radix_pass(global const unsigned* in, global unsigned* out, int shift) {
   local int counters[DIGITS * BLOCK];
   long t = get_local_id(0);
@@ -30,23 +31,18 @@ kernel void radix_pass(global const unsigned* in, global unsigned* out, int shif
   for (int digit = 0; digit < DIGITS; ++digit) counters[digit * BLOCK + t] = 0;
   unsigned keys[ITEMS];
   int ranks[ITEMS];
-#pragma unroll
   for (int i = 0; i < ITEMS; ++i) keys[i] = in[start + t * ITEMS + i];
-#pragma unroll
   for (int i = 0; i < ITEMS; ++i) ranks[i] = counters[(keys[i] >> shift) % DIGITS * BLOCK + t]++;
   barrier(CLK_LOCAL_MEM_FENCE);
   int sums[DIGITS];
   int total = 0;
-#pragma unroll
   for (int i = 0; i < DIGITS; ++i) {
     sums[i] = total;
     total += counters[t * DIGITS + i];
   }
   int before = work_group_scan_exclusive_add(total);
-#pragma unroll
   for (int i = 0; i < DIGITS; ++i) counters[t * DIGITS + i] = before + sums[i];
   barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
   for (int i = 0; i < ITEMS; ++i)
     out[start + ranks[i] + counters[(keys[i] >> shift) % DIGITS * BLOCK + t]] = keys[i];
 }

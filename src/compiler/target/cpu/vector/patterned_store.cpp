@@ -27,7 +27,8 @@ PatternedStore::PatternedStore(LaneBuilder& builder, const AccessPattern& patter
   const int64_t span = pattern.span() / pattern.size;
   const int64_t wanted = std::ssize(pattern.places);
   const bool can_store_part = !builder.is_masked() || builder.simd().has_masked_access(pattern.size);
-  if ((may_merge_ && span <= kMaxWaste * wanted) || (can_store_part && span == wanted)) {
+  const bool can_skip_gaps = may_merge_ || builder.simd().has_mask_registers();
+  if ((can_skip_gaps && span <= kMaxWaste * wanted) || (can_store_part && span == wanted)) {
     length_ = span;
   } else if (!builder.is_masked() || ((can_store_part || may_merge_) && longest_tile() >= kMinMaskedLength)) {
     length_ = longest_tile();
