@@ -20,7 +20,8 @@ inline constexpr unsigned kResultRegion = 8;
 inline constexpr unsigned kFarewellRegion = kRegions - 1;
 inline constexpr const char* kLaunchComment = "// launch: ";
 
-// From this seed on, kernels have narrow blocks and no warp operations, so that the CPU can join their blocks.
+// From this seed on, kernels have narrow blocks and no warp operations, so that the CPU can join their
+// blocks.
 inline constexpr uint64_t kFirstNarrowSeed = 1'000'000;
 
 struct Kernel {

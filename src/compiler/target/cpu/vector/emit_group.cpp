@@ -71,7 +71,8 @@ class GroupEmitter {
     const auto encloses = [&](const auto& region) {
       return region.first != flow_.meeting_point(&branch) && region.second.contains(&branch);
     };
-    return static_cast<unsigned>(llvm::count_if(regions_, encloses)) < max_unmasked_depth_;
+    return static_cast<unsigned>(llvm::count_if(regions_, encloses)) < max_unmasked_depth_ &&
+           !masks_cost_little(branch, flow_, shapes_, builder_.simd());
   }
 
   void emit_body(BasicBlock& block, llvm::ArrayRef<Value*> phi_values, BasicBlock* skipped) {

@@ -101,11 +101,22 @@ Value* fma_to_odd(LaneBuilder& builder, Vectors x) {
   return round_floats(builder, llvm::Intrinsic::x86_avx512_vfmadd_ps_512, x, RoundingMode::Odd);
 }
 
+// The value from before .ftz, for a function that is the same at all subnormals and zero.
+Value* unflushed(Value* flushed) {
+  using namespace llvm::PatternMatch;
+  Value* value = nullptr;
+  llvm::CmpPredicate predicate;
+  const auto is_tiny = m_FCmp(predicate, m_FAbs(m_Value(value)), m_SpecificFP(0x1p-126));
+  const bool matches = match(
+      flushed, m_BitCast(m_c_And(m_Select(is_tiny, m_Value(), m_AllOnes()), m_BitCast(m_Deferred(value)))));
+  return matches && predicate == llvm::CmpInst::FCMP_OLT ? value : flushed;
+}
+
 // vreduceps and vscalefps need no clamp, even for infinities.
 Value* exp2_by_scaling(LaneBuilder& builder, Vectors x) {
   constexpr unsigned kToNearestQuietly = 8;
   constexpr unsigned kCurrentRounding = 4;
-  return builder.in_parts(builder.lanes() / builder.simd().lanes, x, [&](Vectors part) {
+  return builder.in_parts(builder.lanes() / builder.simd().lanes, unflushed(x[0]), [&](Vectors part) {
     llvm::Type* type = part[0]->getType();
     const auto call = [&](llvm::Intrinsic::ID operation, Value* left, Value* right) {
       return builder.CreateIntrinsic(

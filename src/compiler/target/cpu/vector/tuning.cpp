@@ -41,6 +41,26 @@ unsigned useful_lanes(const llvm::Function& kernel, const SimdUnit& simd) {
   return simd.lanes * std::clamp(affordable, 1U, kMaxRegistersPerValue);
 }
 
+bool masks_cost_little(const llvm::BasicBlock& branch, const ControlFlow& flow, const ShapeAnalysis& shapes,
+                       const SimdUnit& simd) {
+  constexpr size_t kMinInstructions = 100;
+  constexpr size_t kMinInstructionsPerAccess = 24;
+  if (!simd.has_mask_registers()) return false;
+  size_t instructions = 0;
+  size_t accesses = 0;
+  for (const llvm::BasicBlock* block : flow.region(&branch)) {
+    // Without masks, such a test is one scalar comparison.
+    if (flow.loops().getLoopFor(block) != nullptr && shapes.is_divergent(block) &&
+        shapes.shape(condition_of(*block)).is_guarded())
+      return false;
+    instructions += block->size();
+    accesses += llvm::count_if(*block, [&](const llvm::Instruction& instruction) {
+      return is_access(instruction) && !shapes.shape(address_of(instruction)).is_uniform();
+    });
+  }
+  return instructions >= std::max(kMinInstructions, kMinInstructionsPerAccess * accesses);
+}
+
 unsigned depth_for_inline_accesses(const ControlFlow& flow) {
   constexpr size_t kFewAccesses = 96;
   constexpr size_t kFewAccessesInLoops = 192;

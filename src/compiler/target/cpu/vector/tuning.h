@@ -25,6 +25,11 @@ bool is_faster_without_lanes(const ControlFlow& flow, const ShapeAnalysis& shape
 enum class Stride { Block, Grid, Other };
 Stride stride_of(const llvm::Loop& loop, const ShapeAnalysis& shapes, unsigned block_threads);
 
+// Whether the code between a branch and its meeting point is as fast with masks, and too long to compile
+// twice.
+bool masks_cost_little(const llvm::BasicBlock& branch, const ControlFlow& flow, const ShapeAnalysis& shapes,
+                       const SimdUnit& simd);
+
 // Long accesses in fewer loops than this should become calls, to save compile time.
 unsigned depth_for_inline_accesses(const ControlFlow& flow);
 

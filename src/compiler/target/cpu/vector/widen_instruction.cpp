@@ -3,6 +3,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace anywarp::cpu {
 namespace {
@@ -113,6 +114,15 @@ Value* widen_instruction(LaneBuilder& builder, const Instruction& instruction,
   if (const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
     if (Value* bound = bound_by_range(builder, *call, inputs)) return bound;
     return builder.CreateIntrinsic(type, call->getIntrinsicID(), inputs);
+  }
+  // One shuffle takes the upper words of two registers, where LLVM would shift and narrow each.
+  using namespace llvm::PatternMatch;
+  if (Value* wide = nullptr; llvm::isa<llvm::TruncInst>(instruction) && type->isIntOrIntVectorTy(32) &&
+                             inputs[0]->getType()->isIntOrIntVectorTy(64) &&
+                             match(inputs[0], m_LShr(m_Value(wide), m_SpecificInt(32)))) {
+    Value* words =
+        builder.CreateBitCast(wide, llvm::FixedVectorType::get(builder.getInt32Ty(), 2 * builder.lanes()));
+    return builder.CreateShuffleVector(words, llvm::createStrideMask(1, 2, builder.lanes()));
   }
   if (may_trap(instruction)) {
     return type->getScalarSizeInBits() <= 32 ? divide_as_doubles(builder, instruction, inputs[0], inputs[1])
