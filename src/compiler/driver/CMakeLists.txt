@@ -7,7 +7,7 @@ file(GLOB llvm_archives ${ANYWARP_LLVM_libdir}/libLLVM*.a)
 add_executable(anywarp-compiler main.cpp)
 target_link_libraries(anywarp-compiler PRIVATE ${llvm_archives} -l:libz.a -l:libzstd.a anywarp_compile)
 target_link_options(anywarp-compiler PRIVATE
-  -B${ANYWARP_LLVM_bindir} -fuse-ld=lld -no-pie -static-libstdc++ LINKER:--gc-sections,--as-needed)
+  -B${ANYWARP_LLVM_bindir} -fuse-ld=lld -no-pie -static-libstdc++ LINKER:--gc-sections,--as-needed,--strip-debug)
 set_target_properties(anywarp-compiler PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${ANYWARP_LIBEXEC_DIR} POSITION_INDEPENDENT_CODE OFF HAS_OWN_LLVM ON)
 add_dependencies(anywarp_toolchain anywarp-compiler)

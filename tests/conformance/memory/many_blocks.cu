@@ -41,6 +41,22 @@ TEST_CASE(narrow_blocks_keep_their_own_shared_memory) {
   }
 }
 
+__global__ void swap_through_generic_pointer(unsigned* data, unsigned* spare, bool uses_spare) {
+  __shared__ unsigned tile[8];
+  unsigned* own = data + blockIdx.x * 8;
+  unsigned* space = uses_spare ? spare + blockIdx.x * 8 : tile;
+  space[threadIdx.x] = own[threadIdx.x];
+  __syncthreads();
+  own[threadIdx.x] = space[threadIdx.x ^ 1];
+}
+
+TEST_CASE(narrow_blocks_reach_their_own_shared_memory_by_generic_pointers) {
+  const std::vector<unsigned> before = Random(7).values<unsigned>(kBlocks * 8, 0, 1u << 30);
+  const Buffer<unsigned> data(before), spare(before.size());
+  swap_through_generic_pointer<<<kBlocks, 8>>>(data, spare, false);
+  expect_each("swapped", data.read(), [&](size_t i) { return before[i ^ 1]; });
+}
+
 struct alignas(8) Shorts {
   unsigned short values[8];
 };

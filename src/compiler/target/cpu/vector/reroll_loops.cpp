@@ -1,5 +1,6 @@
 #include "compiler/target/cpu/vector/reroll_loops.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -127,7 +128,7 @@ class Comparison {
       if (!main_.steps(phi).empty()) continue;
       const PHINode* twin = accumulators_.lookup(main_.initial(phi));
       if (twin == nullptr || !twins_.try_emplace(twin, &phi).second) return false;
-      by_main_.assume(&phi, symbols_.of(twin));
+      by_main_.assume(&phi, symbols_.of(twin, {}, /*is_data=*/true));
     }
     by_main_.run(*main_.body);
     return run_remainder(remainder_count + round * Term::constant(unrolling_)) &&
@@ -180,7 +181,7 @@ class Comparison {
     for (const PHINode& phi : remainder_.body->phis()) {
       if (!remainder_.steps(phi).empty()) continue;
       if (!twins_.contains(&phi)) return false;
-      by_remainder_.assume(&phi, symbols_.of(&phi));
+      by_remainder_.assume(&phi, symbols_.of(&phi, {}, /*is_data=*/true));
     }
     for (unsigned copy = 0; copy < unrolling_; ++copy) {
       if (copy != 0) {

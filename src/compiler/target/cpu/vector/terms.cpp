@@ -69,9 +69,17 @@ Term Term::operator*(const Term& other) const {
   return product;
 }
 
-Term Symbols::of(const void* identity, std::vector<Term> operands) {
+bool Term::has_any(const llvm::DenseSet<unsigned>& symbols) const {
+  return llvm::any_of(llvm::make_first_range(coefficients_), [&](const std::vector<unsigned>& factors) {
+    return llvm::any_of(factors, [&](unsigned factor) { return symbols.contains(factor); });
+  });
+}
+
+Term Symbols::of(const void* identity, std::vector<Term> operands, bool is_data) {
+  is_data |= llvm::any_of(operands, [&](const Term& operand) { return this->is_data(operand); });
   const auto [entry, is_new] = numbers_.try_emplace({identity, std::move(operands)}, count_);
   if (is_new) ++count_;
+  if (is_data) data_.insert(entry->second);
   return Term::symbol(entry->second);
 }
 
@@ -106,7 +114,7 @@ Term SymbolicRun::evaluate(const Instruction& instruction, unsigned depth) {
     uint64_t amount = 0;
     const Term minus_one = Term::constant(-1);
     if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(instruction) &&
-        is_index_type(instruction.getOperand(0)->getType()))
+        is_index_type(instruction.getOperand(0)->getType()) && !symbols_.is_data(operands[0]))
       return operands[0];
     if (match(&instruction, m_Add(m_Value(), m_Value()))) return operands[0] + operands[1];
     if (match(&instruction, m_Sub(m_Value(), m_Value()))) return operands[0] + operands[1] * minus_one;
@@ -135,7 +143,7 @@ Term SymbolicRun::evaluate(const Instruction& instruction, unsigned depth) {
   operands.push_back(Term::constant(variant_of(instruction)));
   if (is_access(instruction) && !reads_constant_memory(instruction))
     operands.push_back(Term::constant(writes_.size()));
-  return symbols_.of(instruction.getType(), std::move(operands));
+  return symbols_.of(instruction.getType(), std::move(operands), is_access(instruction) && depth == 0);
 }
 
 }  // namespace anywarp::cpu

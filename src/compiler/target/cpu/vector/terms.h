@@ -1,7 +1,8 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/IR/Instructions.h>
 
 #include <map>
 #include <vector>
@@ -20,6 +21,7 @@ class Term {
   Term operator+(const Term& other) const;
   Term operator*(const Term& other) const;
   auto operator<=>(const Term&) const = default;
+  bool has_any(const llvm::DenseSet<unsigned>& symbols) const;
   size_t size() const { return coefficients_.size(); }
 
  private:
@@ -32,10 +34,13 @@ class Term {
 class Symbols {
  public:
   Term fresh() { return Term::symbol(count_++); }
-  Term of(const void* identity, std::vector<Term> operands = {});
+  Term of(const void* identity, std::vector<Term> operands = {}, bool is_data = false);
+  // Whether the term depends on what a loop has read or carried, and so is no index that it counts.
+  bool is_data(const Term& term) const { return term.has_any(data_); }
 
  private:
   std::map<std::pair<const void*, std::vector<Term>>, unsigned> numbers_;
+  llvm::DenseSet<unsigned> data_;
   unsigned count_ = 0;
 };
 
