@@ -48,7 +48,9 @@ Term Term::symbol(unsigned number) {
 }
 
 void Term::add(const std::vector<unsigned>& factors, uint64_t coefficient) {
-  if ((coefficients_[factors] += coefficient) == 0) coefficients_.erase(factors);
+  uint64_t& sum = coefficients_[factors];
+  sum += coefficient;
+  if (sum == 0) coefficients_.erase(factors);
 }
 
 Term Term::operator+(const Term& other) const {
