@@ -41,6 +41,27 @@ TEST_CASE(narrow_blocks_keep_their_own_shared_memory) {
   }
 }
 
+__global__ void meet_at_an_extra_barrier(unsigned* data) {
+  __shared__ unsigned tile[16];
+  unsigned* own = data + blockIdx.x * 16 + in_block();
+  if (blockIdx.x % 2 == 0) {
+    if (threadIdx.y == 1) return;
+    __syncthreads();
+  }
+  tile[in_block()] = *own;
+  __syncthreads();
+  *own = tile[in_block() ^ (blockIdx.x % 2 == 0 ? 1 : 8)];
+}
+
+TEST_CASE(a_barrier_of_one_block_does_not_release_its_neighbour) {
+  const std::vector<unsigned> before = Random(8).values<unsigned>(kBlocks * 16, 0, 1u << 30);
+  const Buffer<unsigned> data(before);
+  meet_at_an_extra_barrier<<<kBlocks, dim3(8, 2)>>>(data);
+  expect_each("swapped", data.read(), [&](size_t i) {
+    return before[i / 16 % 2 != 0 ? i ^ 8 : i % 16 < 8 ? i ^ 1 : i];
+  });
+}
+
 __global__ void swap_through_generic_pointer(unsigned* data, unsigned* spare, bool uses_spare) {
   __shared__ unsigned tile[8];
   unsigned* own = data + blockIdx.x * 8;
