@@ -202,3 +202,21 @@ TEST_CASE(a_directed_multiply_add_of_a_clamped_value) {
     }
   }
 }
+
+// The sum keeps subnormals, so the whole kernel cannot run in a flushing mode.
+TEST_CASE(a_flushing_power_of_two_among_other_arithmetic) {
+  std::vector<float> inputs = {NAN,      INFINITY, -INFINITY, 128,  127.9f,    -126,
+                               -126.01f, -125.9f,  -1e9f,     1e9f, 0x1p-140f, 0};
+  for (const float input : Random(6).values<float>(kThreads - inputs.size(), -130, 130))
+    inputs.push_back(input);
+  const Buffer<float> in(inputs), out(kThreads);
+  PtxModule(kernel_text("mad.wide.u32 %from, %t, 4, %in; ld.global.f32 %x, [%from]; add.f32 %x, %x, %n; "
+                        "ex2.approx.ftz.f32 %sum, %x;"))
+      .launch(1, kThreads, static_cast<float*>(in), static_cast<float*>(in), static_cast<float*>(out), 0);
+  const auto exact = [&](size_t t) {
+    return inputs[t] < -126 ? 0.0f : static_cast<float>(std::exp2(double{inputs[t]}));
+  };
+  expect_each("power", out.read(), exact, [](float got, float want) {
+    return std::isnormal(want) ? std::fabs(got - want) <= want * 0x1p-21f : harness::same(got, want);
+  });
+}

@@ -20,6 +20,7 @@ add_library(anywarp_cpu_target STATIC
   vector/emit_group.cpp
   vector/emit_guard.cpp
   vector/emit_instructions.cpp
+  vector/exp2.cpp
   vector/find_obstacle.cpp
   vector/flatten_branches.cpp
   vector/group_layout.cpp

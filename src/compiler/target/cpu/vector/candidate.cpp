@@ -8,6 +8,7 @@
 #include "compiler/target/cpu/accesses.h"
 #include "compiler/target/cpu/vector/bounded_rounding.h"
 #include "compiler/target/cpu/vector/canonicalise.h"
+#include "compiler/target/cpu/vector/exp2.h"
 #include "compiler/target/cpu/vector/find_obstacle.h"
 #include "compiler/target/cpu/vector/flatten_branches.h"
 #include "compiler/target/cpu/vector/join_halves.h"
@@ -23,7 +24,10 @@ namespace {
 
 std::unique_ptr<llvm::Module> copy_for(const llvm::Module& original, const SimdUnit& simd) {
   std::unique_ptr<llvm::Module> copy = llvm::CloneModule(original);
-  if (simd.level != SimdLevel::Avx512) simplify_bounded_rounding(ir::kernel_of(*copy));
+  if (simd.level != SimdLevel::Avx512) {
+    simplify_bounded_rounding(ir::kernel_of(*copy));
+    simplify_flushed_exp2(ir::kernel_of(*copy));
+  }
   return copy;
 }
 

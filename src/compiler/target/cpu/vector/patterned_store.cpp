@@ -35,9 +35,10 @@ PatternedStore::PatternedStore(LaneBuilder& builder, const AccessPattern& patter
   }
 }
 
-// The greatest power of two that divides the length of each stretch of neighbouring places.
+// The greatest length that divides that of each stretch of neighbouring places. Under a mask, it is a power
+// of two.
 int64_t PatternedStore::longest_tile() const {
-  int64_t tile = llvm::bit_floor(pattern_.places.size());
+  int64_t tile = builder_.is_masked() ? llvm::bit_floor(pattern_.places.size()) : pattern_.places.size();
   for (const auto [index, place] : llvm::enumerate(pattern_.places)) {
     if (index != 0 && place != pattern_.places[index - 1] + pattern_.size)
       tile = std::gcd<int64_t>(tile, index);

@@ -4,9 +4,9 @@
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/PatternMatch.h>
 
-#include "compiler/devlib/exp2_coefficients.h"
 #include "compiler/devlib/rounding_mode.h"
 #include "compiler/ir/thread_ir.h"
+#include "compiler/target/cpu/vector/exp2.h"
 
 namespace anywarp::cpu {
 namespace {
@@ -99,38 +99,6 @@ Value* with_rounding_mode(LaneBuilder& builder, Vectors x) {
 
 Value* fma_to_odd(LaneBuilder& builder, Vectors x) {
   return round_floats(builder, llvm::Intrinsic::x86_avx512_vfmadd_ps_512, x, RoundingMode::Odd);
-}
-
-// The value from before .ftz, for a function that is the same at all subnormals and zero.
-Value* unflushed(Value* flushed) {
-  using namespace llvm::PatternMatch;
-  Value* value = nullptr;
-  llvm::CmpPredicate predicate;
-  const auto is_tiny = m_FCmp(predicate, m_FAbs(m_Value(value)), m_SpecificFP(0x1p-126));
-  const bool matches = match(
-      flushed, m_BitCast(m_c_And(m_Select(is_tiny, m_Value(), m_AllOnes()), m_BitCast(m_Deferred(value)))));
-  return matches && predicate == llvm::CmpInst::FCMP_OLT ? value : flushed;
-}
-
-// vreduceps and vscalefps need no clamp, even for infinities.
-Value* exp2_by_scaling(LaneBuilder& builder, Vectors x) {
-  constexpr unsigned kToNearestQuietly = 8;
-  constexpr unsigned kCurrentRounding = 4;
-  return builder.in_parts(builder.lanes() / builder.simd().lanes, unflushed(x[0]), [&](Vectors part) {
-    llvm::Type* type = part[0]->getType();
-    const auto call = [&](llvm::Intrinsic::ID operation, Value* left, Value* right) {
-      return builder.CreateIntrinsic(
-          operation, {}, {left, right, left, builder.getInt16(0xFFFF), builder.getInt32(kCurrentRounding)});
-    };
-    Value* fraction =
-        call(llvm::Intrinsic::x86_avx512_mask_reduce_ps_512, part[0], builder.getInt32(kToNearestQuietly));
-    Value* power = llvm::ConstantFP::get(type, std::end(kExp2Coefficients)[-1]);
-    for (const float coefficient : llvm::drop_begin(llvm::reverse(kExp2Coefficients)))
-      power = builder.CreateIntrinsic(llvm::Intrinsic::fma, type,
-                                      {power, fraction, llvm::ConstantFP::get(type, coefficient)});
-    return call(llvm::Intrinsic::x86_avx512_mask_scalef_ps_512, power,
-                builder.CreateUnaryIntrinsic(llvm::Intrinsic::roundeven, part[0]));
-  });
 }
 
 // Pairs of halves stay in memory order, which saves taking them apart.
