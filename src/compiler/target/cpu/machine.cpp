@@ -66,7 +66,8 @@ std::string generate(llvm::TargetMachine& machine, llvm::Module& module, llvm::C
   passes.add(pipeline);
   passes.add(code);
   pipeline->setDisableVerify(true);
-  // These take a tenth of the time. Processors reorder by themselves, and kernels describe no variables.
+  // These are slow and gain nothing: processors reorder by themselves, and kernels describe no variables.
+  if (machine.getTargetTriple().isX86()) pipeline->disablePass(&llvm::MachineSchedulerID);
   pipeline->disablePass(&llvm::PostRASchedulerID);
   pipeline->disablePass(&llvm::LiveDebugValuesID);
   // This would move arithmetic past the guards of later accesses, and spill all that they load.
