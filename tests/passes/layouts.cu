@@ -43,3 +43,11 @@ extern "C" __global__ void halves(const __half* in, float* out) {
 extern "C" __global__ void two_tables(const int* choices, const float* tables, float* out) {
   out[threadIdx.x] = tables[choices[threadIdx.x] & 8];
 }
+
+// TEST: MEMORY_ORDER scale_fields 128 avx512
+// MEMORY_ORDER-NOT: vperm
+// MEMORY_ORDER: vector mode
+extern "C" __global__ void scale_fields(const float4* in, float4* out, float scale) {
+  const float4 value = in[threadIdx.x];
+  out[threadIdx.x] = make_float4(value.x * scale, value.y * scale, value.z * scale, value.w * scale);
+}

@@ -220,3 +220,48 @@ TEST_CASE(a_flushing_power_of_two_among_other_arithmetic) {
     return std::isnormal(want) ? std::fabs(got - want) <= want * 0x1p-21f : harness::same(got, want);
   });
 }
+
+// Only the first form treats all fields alike, and needs none of them elsewhere.
+template <int kForm>
+__host__ __device__ int4 combine_fields(int4 a, int4 b, int uniform, int own, int& aside) {
+  const auto mix = [](int x, int y, int z) { return (x > y ? x - y : x ^ y) + z; };
+  const int4 result = {mix(a.x, b.x, kForm == 1 ? own : uniform),
+                       mix(a.y, kForm == 2 ? b.z : b.y, kForm == 1 ? own : uniform),
+                       mix(a.z, kForm == 2 ? b.y : b.z, kForm == 1 ? own : uniform),
+                       mix(a.w, b.w,
+                           kForm == 1   ? own
+                           : kForm == 3 ? 5
+                                        : uniform)};
+  if (kForm == 4) aside = result.y;
+  return result;
+}
+
+template <int kForm>
+__global__ void combine_in_place(int4* a, const int4* b, int* asides, int uniform) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int aside = 0;
+  a[i] = combine_fields<kForm>(a[i], b[i], uniform, i, aside);
+  asides[i] = aside;
+}
+
+template <int kForm>
+static void check_fields() {
+  std::vector<int4> a = Random(7).bits<int4>(3 * kThreads);
+  for (int4& value : a) value = {value.x / 8, value.y / 8, value.z / 8, value.w / 8};
+  const std::vector<int4> b(a.rbegin(), a.rend());
+  const Buffer<int4> left(a), right(b);
+  const Buffer<int> asides(a.size());
+  combine_in_place<kForm><<<3, kThreads>>>(left, right, asides, 9);
+  std::vector<int> expected(a.size(), 0);
+  expect_each(Text("form %d", kForm), left.read(),
+              [&](size_t i) { return combine_fields<kForm>(a[i], b[i], 9, i, expected[i]); });
+  expect_equal("asides", asides.read(), expected);
+}
+
+TEST_CASE(fields_that_are_treated_alike_or_nearly) {
+  check_fields<0>();
+  check_fields<1>();
+  check_fields<2>();
+  check_fields<3>();
+  check_fields<4>();
+}

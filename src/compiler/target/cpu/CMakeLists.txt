@@ -30,6 +30,7 @@ add_library(anywarp_cpu_target STATIC
   vector/lane_builder.cpp
   vector/lane_values.cpp
   vector/local_memory.cpp
+  vector/memory_order.cpp
   vector/merge_loads.cpp
   vector/order_chains.cpp
   vector/outliner.cpp

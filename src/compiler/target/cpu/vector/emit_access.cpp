@@ -5,6 +5,7 @@
 #include "compiler/target/cpu/accesses.h"
 #include "compiler/target/cpu/atomics.h"
 #include "compiler/target/cpu/vector/clustered_access.h"
+#include "compiler/target/cpu/vector/memory_order.h"
 #include "compiler/target/cpu/vector/patterned_load.h"
 #include "compiler/target/cpu/vector/patterned_store.h"
 #include "compiler/target/cpu/vector/structure_access.h"
@@ -76,6 +77,64 @@ void AccessEmitter::emit_run(const AccessRun& run, bool may_outline) {
   fence_for(builder_, *run.members.front());
   emit_for_lanes(run, may_outline);
   fence_for(builder_, *run.members.front());
+}
+
+Value* AccessEmitter::chunk_pointer(const AccessRun& run, size_t chunk) {
+  const Instruction& first = *run.members.front();
+  const uint64_t chunk_bytes =
+      builder_.lanes() * first.getDataLayout().getTypeStoreSize(accessed_type(first));
+  return first_pointer(first, run.root, *llvm::min_element(run.displacements) + chunk * chunk_bytes);
+}
+
+Values AccessEmitter::load_chunks(const AccessRun& run, llvm::ArrayRef<Instruction*> fields) {
+  const Instruction& first = *run.members.front();
+  const auto position_of = [&](const Instruction* field) {
+    return llvm::find(run.members, field) - run.members.begin();
+  };
+  // Both give the members' vectors and then the chunks. Whichever form has no use is removed later.
+  const auto in_order = [&] {
+    const std::optional<AccessPattern> pattern =
+        AccessPattern::of(run, values_.shape(run.root), builder_.lanes());
+    Values vectors =
+        PatternedLoad(builder_, *pattern).emit(first_pointer(first, run.root, run.displacements.front()));
+    for (size_t chunk = 0; chunk < fields.size(); ++chunk)
+      vectors.push_back(builder_.CreateAlignedLoad(builder_.widen(first.getType()), chunk_pointer(run, chunk),
+                                                   llvm::Align(1)));
+    return vectors;
+  };
+  const auto by_lanes = [&] {
+    Values vectors = access_each_lane(
+        run, bases_.displaced(builder_, space_of(first), run.displacements.front()), /*is_rare=*/true);
+    Values by_field;
+    for (const Instruction* field : fields) by_field.push_back(vectors[position_of(field)]);
+    vectors.append(chunks_from_fields(builder_, by_field));
+    return vectors;
+  };
+  const Values vectors = builder_.either(values_.holds(run.root), in_order, by_lanes);
+  for (const auto [member, vector] : llvm::zip_first(run.members, vectors))
+    values_.define_vector(member, vector);
+  return Values(llvm::ArrayRef(vectors).take_back(fields.size()));
+}
+
+void AccessEmitter::store_chunks(const AccessRun& run, llvm::ArrayRef<Instruction*> fields,
+                                 llvm::ArrayRef<Value*> chunks) {
+  const auto in_order = [&] {
+    for (const auto [index, chunk] : llvm::enumerate(chunks))
+      builder_.CreateAlignedStore(chunk, chunk_pointer(run, index), llvm::Align(1));
+    return Values();
+  };
+  const auto by_lanes = [&] {
+    for (const auto [field, vector] : llvm::zip(fields, fields_from_chunks(builder_, chunks))) {
+      Value* spilled = builder_.spill(vector, 1);
+      LaneAddresses(builder_, values_, bases_, *field).for_each([&](Value* lane, Value* pointer) -> Value* {
+        copy_instruction(builder_, *field,
+                         {builder_.read_lane(spilled, accessed_type(*field), lane), pointer});
+        return nullptr;
+      });
+    }
+    return Values();
+  };
+  builder_.either(values_.holds(run.root), in_order, by_lanes);
 }
 
 void AccessEmitter::emit_uniform(const AccessRun& run) {

@@ -14,10 +14,15 @@ class AccessEmitter {
       : builder_(builder), values_(values), bases_(builder), outliner_(builder) {}
 
   void emit_run(const AccessRun& run, bool may_outline);
+  // For runs that have dense_fields, with all lanes running. The first defines the fields too.
+  LaneBuilder::Values load_chunks(const AccessRun& run, llvm::ArrayRef<llvm::Instruction*> fields);
+  void store_chunks(const AccessRun& run, llvm::ArrayRef<llvm::Instruction*> fields,
+                    llvm::ArrayRef<llvm::Value*> chunks);
   void emit_read_modify_write(llvm::Instruction& atomic);
 
  private:
   llvm::Value* first_pointer(const llvm::Instruction& access, llvm::Value* root, int64_t displacement);
+  llvm::Value* chunk_pointer(const AccessRun& run, size_t chunk);
   void emit_uniform(const AccessRun& run);
   void emit_for_lanes(const AccessRun& run, bool may_outline);
   LaneBuilder::Values access_lanes(const AccessRun& run, llvm::Value* origin, llvm::Value* start);

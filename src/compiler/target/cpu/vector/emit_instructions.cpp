@@ -15,13 +15,14 @@ using llvm::Value;
 
 void InstructionEmitter::emit_body(llvm::BasicBlock& block, bool outlines) {
   const auto runs = find_access_runs(block, shapes_);
+  MemoryOrder chunks(shapes_);
   for (llvm::Instruction& instruction :
        llvm::make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
     builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
     if (is_read_modify_write(instruction)) {
       accesses_.emit_read_modify_write(instruction);
     } else if (is_access(instruction)) {
-      if (runs.contains(&instruction)) accesses_.emit_run(runs.at(&instruction), outlines);
+      if (runs.contains(&instruction)) emit_run(runs.at(&instruction), chunks, outlines);
     } else if (const std::optional<ir::Intrinsic> intrinsic = ir::called_intrinsic(instruction)) {
       emit_intrinsic(llvm::cast<llvm::CallInst>(instruction), *intrinsic);
     } else if (is_whole_call(instruction)) {
@@ -35,6 +36,40 @@ void InstructionEmitter::emit_body(llvm::BasicBlock& block, bool outlines) {
     }
   }
   builder_.SetCurrentDebugLocation(block.getTerminator()->getDebugLoc());
+}
+
+void InstructionEmitter::emit_run(const AccessRun& run, MemoryOrder& chunks, bool outlines) {
+  const LaneShape root = shapes_.shape(run.root);
+  const auto fields = dense_fields(run, root);
+  if (fields.empty() || outlines || builder_.is_masked() || root.certainty > Certainty::Likely) {
+    accesses_.emit_run(run, outlines);
+  } else if (run.loads()) {
+    chunks.add_loads(fields, accesses_.load_chunks(run, fields));
+  } else if (const LaneBuilder::Values stored =
+                 chunks.compute_for(fields, std::bind_front(&InstructionEmitter::widen, this));
+             !stored.empty()) {
+    accesses_.store_chunks(run, fields, stored);
+  } else {
+    accesses_.emit_run(run, outlines);
+  }
+}
+
+// `given` may have vectors to use in place of some inputs' own.
+Value* InstructionEmitter::widen(llvm::Instruction& instruction, llvm::ArrayRef<Value*> given) {
+  const bool is_whole = is_whole_call(instruction);
+  LaneBuilder::Values widened;
+  for (const auto [index, input] : llvm::enumerate(ir::inputs_of(instruction))) {
+    if (!given.empty() && given[index] != nullptr) {
+      widened.push_back(given[index]);
+      continue;
+    }
+    const bool is_scalar =
+        !is_whole && keeps_scalar_input(instruction, index, shapes_.shape(input).is_uniform());
+    widened.push_back(is_scalar ? values_.first(input) : values_.vector(input));
+  }
+  return is_whole ? functions_.emit_call(
+                        builder_, *llvm::cast<llvm::CallInst>(instruction).getCalledFunction(), widened)
+                  : widen_instruction(builder_, instruction, widened);
 }
 
 // A guarded value gets both forms. Whichever has no use is removed later.
@@ -51,20 +86,11 @@ void InstructionEmitter::emit_pure(llvm::Instruction& instruction) {
                                                        : repeat_for_one_lane(builder_, instruction, firsts));
   }
   if (shape.is_guarded()) values_.define_holds(&instruction, emit_guard(builder_, values_, instruction));
-  if (shape.is_exact()) return;
-
-  LaneBuilder::Values widened;
-  for (const auto [index, input] : llvm::enumerate(inputs)) {
-    const bool is_scalar = keeps_scalar_input(instruction, index, shapes_.shape(input).is_uniform());
-    widened.push_back(is_scalar ? values_.first(input) : values_.vector(input));
-  }
-  values_.define_vector(&instruction, widen_instruction(builder_, instruction, widened));
+  if (!shape.is_exact()) values_.define_vector(&instruction, widen(instruction, {}));
 }
 
 void InstructionEmitter::emit_whole_call(llvm::CallInst& call) {
-  LaneBuilder::Values vectors;
-  for (Value* argument : call.args()) vectors.push_back(values_.vector(argument));
-  Value* result = functions_.emit_call(builder_, *call.getCalledFunction(), vectors);
+  Value* result = widen(call, {});
   if (shapes_.shape(&call).is_uniform()) {
     values_.define_first(&call, builder_.CreateExtractElement(result, uint64_t{0}));
   } else {

@@ -3,6 +3,7 @@
 #include "compiler/ir/intrinsics.h"
 #include "compiler/target/cpu/vector/emit_access.h"
 #include "compiler/target/cpu/vector/group_layout.h"
+#include "compiler/target/cpu/vector/memory_order.h"
 #include "compiler/target/cpu/vector/whole_functions.h"
 
 namespace anywarp::cpu {
@@ -24,6 +25,8 @@ class InstructionEmitter {
   void emit_body(llvm::BasicBlock& block, bool outlines);
 
  private:
+  void emit_run(const AccessRun& run, MemoryOrder& chunks, bool outlines);
+  llvm::Value* widen(llvm::Instruction& instruction, llvm::ArrayRef<llvm::Value*> given);
   void emit_pure(llvm::Instruction& instruction);
   void emit_whole_call(llvm::CallInst& call);
   void emit_prefetch(llvm::Value* address);
