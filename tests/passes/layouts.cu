@@ -30,6 +30,14 @@ extern "C" __global__ void sum_rows(const int* starts, const float* values, floa
   sums[threadIdx.x] = sum;
 }
 
+// TEST: NOT_JOINED sum_row_of_block 1 avx512
+// NOT_JOINED: vector mode, 1 lanes
+extern "C" __global__ void sum_row_of_block(const int* starts, const float* values, float* sums) {
+  float sum = 0;
+  for (int k = starts[blockIdx.x]; k < starts[blockIdx.x + 1]; ++k) sum += values[k];
+  sums[blockIdx.x] = sum;
+}
+
 // TEST: HALVES halves 128 avx512
 // HALVES: vcvtph2ps
 // HALVES: 0 bytes of scratch

@@ -40,17 +40,18 @@ void InstructionEmitter::emit_body(llvm::BasicBlock& block, bool outlines) {
 
 void InstructionEmitter::emit_run(const AccessRun& run, MemoryOrder& chunks, bool outlines) {
   const LaneShape root = shapes_.shape(run.root);
-  const auto fields = dense_fields(run, root);
-  if (fields.empty() || outlines || builder_.is_masked() || root.certainty > Certainty::Likely) {
-    accesses_.emit_run(run, outlines);
-  } else if (run.loads()) {
+  const bool suits_chunks = !outlines && !builder_.is_masked() && root.certainty <= Certainty::Likely;
+  const auto fields = suits_chunks ? dense_fields(run, root) : llvm::SmallVector<llvm::Instruction*, 4>();
+  if (!fields.empty() && run.loads()) {
     chunks.add_loads(fields, accesses_.load_chunks(run, fields));
-  } else if (const LaneBuilder::Values stored =
-                 chunks.compute_for(fields, std::bind_front(&InstructionEmitter::widen, this));
-             !stored.empty()) {
-    accesses_.store_chunks(run, fields, stored);
-  } else {
+    return;
+  }
+  const LaneBuilder::Values stored =
+      chunks.compute_for(fields, std::bind_front(&InstructionEmitter::widen, this));
+  if (stored.empty()) {
     accesses_.emit_run(run, outlines);
+  } else {
+    accesses_.store_chunks(run, fields, stored);
   }
 }
 

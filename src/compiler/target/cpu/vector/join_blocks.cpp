@@ -10,13 +10,13 @@ namespace {
 
 bool only_returns(const llvm::BasicBlock* block) { return llvm::isa<llvm::ReturnInst>(block->front()); }
 
+}  // namespace
+
 bool has_barrier(const llvm::BasicBlock* block) {
   return llvm::any_of(*block, [](const llvm::Instruction& instruction) {
     return ir::has_effect(instruction, ir::Effect::BlockCollective);
   });
 }
-
-}  // namespace
 
 bool can_join_blocks(const llvm::Function& kernel) {
   return llvm::all_of(llvm::instructions(kernel), [](const llvm::Instruction& instruction) {

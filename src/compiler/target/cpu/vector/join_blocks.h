@@ -6,6 +6,8 @@
 // lanes of one vector, and *interleaved* if their groups take turns.
 namespace anywarp::cpu {
 
+bool has_barrier(const llvm::BasicBlock* block);
+
 // For the per-thread IR: whether the kernel calls no service and has only plain barriers, and its
 // shared memory has no generic addresses.
 bool can_join_blocks(const llvm::Function& kernel);

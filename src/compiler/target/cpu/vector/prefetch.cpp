@@ -3,9 +3,9 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/ir/editing.h"
-#include "compiler/ir/intrinsics.h"
 #include "compiler/target/cpu/accesses.h"
 #include "compiler/target/cpu/vector/canonicalise.h"
+#include "compiler/target/cpu/vector/join_blocks.h"
 #include "compiler/target/cpu/vector/tuning.h"
 
 namespace anywarp::cpu {
@@ -137,14 +137,6 @@ llvm::SmallVector<int64_t> one_for_each_line(llvm::SmallVector<int64_t> offsets)
   return lines;
 }
 
-bool has_barrier(const llvm::Loop& loop) {
-  return llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
-    return llvm::any_of(*block, [](const Instruction& instruction) {
-      return ir::has_effect(instruction, ir::Effect::BlockCollective);
-    });
-  });
-}
-
 struct Plan {
   Instruction* access;
   Value* root;
@@ -166,7 +158,7 @@ bool add_prefetches(const ControlFlow& flow, const ShapeAnalysis& shapes, const 
     // Other loops mostly read the same lines again and again.
     const llvm::Loop* loop = flow.loops().getLoopFor(block);
     const Stride stride = loop != nullptr ? stride_of(*loop, shapes, layout.max_threads()) : Stride::Block;
-    if (stride == Stride::Other && !has_barrier(*loop)) continue;
+    if (stride == Stride::Other && llvm::none_of(loop->blocks(), has_barrier)) continue;
     if (stride == Stride::Block && !layout.has_rows()) continue;
     for (auto& [root, footprint] : find_footprints(*block, shapes)) {
       Plan plan = {footprint.first_access, root, stride == Stride::Block ? nullptr : loop, steps,

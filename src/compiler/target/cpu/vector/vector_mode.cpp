@@ -72,6 +72,13 @@ std::optional<GroupLayout> better_layout(const llvm::Function& kernel, const Can
   return blocks > 1 ? std::optional(layout.joining(blocks)) : std::nullopt;
 }
 
+bool is_worth_building(const Candidate& better) {
+  if (better.obstacle()) return false;
+  return better.layout().joined_blocks() == 1 ||
+         (joined_blocks_stay_in_step(better.flow(), better.shapes()) &&
+          !is_faster_without_lanes(better.flow(), better.shapes()));
+}
+
 }  // namespace
 
 std::unique_ptr<llvm::Module> build_vector_mode(llvm::Module& module, const CompileOptions& options,
@@ -93,9 +100,7 @@ std::unique_ptr<llvm::Module> build_vector_mode(llvm::Module& module, const Comp
   if (const std::optional<GroupLayout> other =
           better_layout(kernel, usual, options, machine.simd(), metadata)) {
     Candidate better(module, *other, machine.simd(), metadata);
-    if (!better.obstacle() &&
-        (other->joined_blocks() == 1 || joined_blocks_stay_in_step(better.flow(), better.shapes())))
-      return std::move(better).build(machine, metadata);
+    if (is_worth_building(better)) return std::move(better).build(machine, metadata);
   }
   return std::move(usual).build(machine, metadata);
 }
