@@ -18,7 +18,7 @@ endif()
 add_library(anywarp_bench_cases STATIC EXCLUDE_FROM_ALL cases.cpp)
 add_executable(anywarp_registers EXCLUDE_FROM_ALL registers.cpp)
 set_target_properties(anywarp_registers PROPERTIES OUTPUT_NAME anywarp-registers)
-target_link_libraries(anywarp_registers PRIVATE anywarp_bench_cases anywarp_devices)
+target_link_libraries(anywarp_registers PRIVATE anywarp_bench_cases anywarp_destinations)
 
 add_executable(anywarp_bench EXCLUDE_FROM_ALL
   compare.cpp cuda_device.cpp glsl_device.cpp host_device.cpp main.cpp measure.cpp opencl_device.cpp report.cpp worker.cpp)

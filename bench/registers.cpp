@@ -1,86 +1,65 @@
-// Compiles the benchmark's kernels in the first Vulkan driver, without running anything, and prints what the
-// driver says of each. It fails if one does not compile, or spills. scripts/radv_registers.sh runs it.
+// anywarp-registers TARGET [NAME_PART...]: compiles the benchmark's kernels for an AMD chip or for RADV, with the
+// block shapes that they run with, and prints what each takes. It fails if one does not compile, or spills.
 #include <algorithm>
 #include <cstdio>
-#include <map>
+#include <set>
 
 #include "paths.h"
 #include "runtime/compiler_client.h"
-#include "runtime/device/vulkan/pipeline.h"
+#include "runtime/specialisation.h"
 #include "support/files.h"
+#include "tools/inspect/destination.h"
 #include "workload.h"
 
 namespace anywarp::bench {
 namespace {
 
-using namespace runtime::vk;
-
-// RADV's names.
-constexpr const char* kColumns[] = {"VGPRs",        "SGPRs",    "Spilled VGPRs", "Spilled SGPRs",
-                                    "Scratch size", "LDS size", "Instructions"};
-
-// No probe can run here, so these are the traits of AMD's hardware.
-vulkan::Target assumed_target(const Adapter& adapter) {
-  vulkan::Target target = adapter.target;
-  target.interleaves_subgroups = target.interleaves_workgroups = true;
-  target.f32.fuses_fma = target.f64.fuses_fma = true;
-  return target;
-}
+constexpr auto kRow = "{:<24} {:>6} {:>6} {:>14} {:>14} {:>8} {:>6} {:>6}\n";
 
 // Returns whether it spills.
-bool print_statistics(const Pipeline& pipeline) {
-  const auto list = pipeline.statistics();
-  const std::map<std::string, uint64_t> values(list.begin(), list.end());
-  for (const char* column : kColumns) {
-    if (!values.contains(column)) fail(ErrorKind::System, "the driver does not report {}", column);
-    fmt::print(" {:>13}", values.at(column));
-  }
-  return values.at("Spilled VGPRs") + values.at("Spilled SGPRs") + values.at("Scratch size") != 0;
+bool print_usage(const std::string& kernel, const inspect::Usage& usage) {
+  const amd::Resources& used = usage.resources;
+  fmt::print(kRow, kernel, used.vector_registers, used.scalar_registers, used.spilled_vector_registers,
+             used.spilled_scalar_registers, used.private_bytes, used.lds_bytes, usage.waves);
+  return used.spilled_vector_registers + used.spilled_scalar_registers + used.private_bytes != 0;
 }
 
-int report(const std::vector<std::string_view>& filters) {
-  const Instance instance;
-  const Adapter adapter = list_adapters(instance).at(0);
-  if (!adapter.refusal.empty())
-    fail(ErrorKind::System, "{}: {}", adapter.properties.deviceName, adapter.refusal);
-  const Gpu gpu(adapter, 0);
+int report(const std::string& target, const std::vector<std::string_view>& filters) {
+  const auto destination = inspect::Destination::open(target);
   runtime::KernelCache no_cache("", 0);
   const runtime::CompilerClient compiler(install_prefix() / "libexec/anywarp-compiler", no_cache, "");
-
-  fmt::print("{}, {}, subgroups of {}\n{:<19}", adapter.properties.deviceName, adapter.driver,
-             adapter.target.subgroup_lanes, "kernel");
-  for (const char* column : kColumns) fmt::print(" {:>13}", column);
+  fmt::print(kRow, target, "VGPRs", "SGPRs", "spilled VGPRs", "spilled SGPRs", "private", "LDS", "waves");
   int failures = 0;
+  std::set<std::pair<std::string, runtime::Extent>> seen;
   for (const Case& benchmark : all_cases()) {
     const auto matches = [&](std::string_view filter) {
       return benchmark.name.find(filter) != std::string_view::npos;
     };
     if (!filters.empty() && std::ranges::none_of(filters, matches)) continue;
-    const Launch launch = benchmark.workload().launches.front();
-    fmt::print("\n{:<19}", benchmark.name);
-    std::fflush(stdout);
-    try {
-      const runtime::KernelImage image =
-          compiler.compile(runtime::PtxSource(read_file(ptx_path(benchmark.source))),
-                           {.kernel = launch.kernel,
-                            .block = launch.block,
-                            .vulkan = vulkan::Options{assumed_target(adapter)}});
-      if (print_statistics(Pipeline(gpu, no_cache, image.compiled, {launch.kernel, 0, 0, {}})))
-        fail(ErrorKind::Unsupported, "it spills");
-    } catch (const std::exception& error) {
-      fmt::print(" FAILED: {}", error.what());
-      ++failures;
+    const runtime::PtxSource source(read_file(ptx_path(benchmark.source)));
+    for (const Launch& launch : benchmark.workload().launches) {
+      if (!seen.emplace(launch.kernel, launch.block).second) continue;
+      try {
+        const runtime::KernelImage image = compiler.compile(source, runtime::options_for(launch.kernel, {launch.block}, destination->target()));
+        const std::optional<inspect::Usage> usage = destination->measure(image.compiled, launch.kernel);
+        if (!usage) fail(ErrorKind::InvalidInput, "the target has no figures");
+        if (print_usage(launch.kernel, *usage)) fail(ErrorKind::Unsupported, "it spills");
+      } catch (const std::exception& error) {
+        fmt::print("FAILED: {}: {}\n", launch.kernel, error.what());
+        ++failures;
+      }
     }
   }
-  fmt::print("\n{} failed or spilled\n\n", failures);
-  return failures == 0 ? 0 : 1;
+  fmt::print("{} of {} failed or spilled\n\n", failures, seen.size());
+  return failures == 0 && !seen.empty() ? 0 : 1;
 }
 
 }  // namespace
 }  // namespace anywarp::bench
 
 int main(int argc, char** argv) try {
-  return anywarp::bench::report({argv + 1, argv + argc});
+  if (argc < 2) throw std::invalid_argument("usage: anywarp-registers TARGET [NAME_PART...]");
+  return anywarp::bench::report(argv[1], {argv + 2, argv + argc});
 } catch (const std::exception& error) {
   std::fprintf(stderr, "anywarp-registers: %s\n", error.what());
   return 2;

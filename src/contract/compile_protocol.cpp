@@ -2,6 +2,16 @@
 
 #include <nlohmann/json.hpp>
 
+template <typename T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& value, const std::optional<T>& options) {
+    if (options) value = *options;
+  }
+  static void from_json(const json& value, std::optional<T>& options) {
+    if (!value.is_null()) options = value.get<T>();
+  }
+};
+
 // A message is one line of JSON, then its payload: the PTX or the code.
 namespace anywarp {
 namespace vulkan {
@@ -9,32 +19,38 @@ namespace vulkan {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FloatTraits, supported, has_preserve_mode, has_nearest_mode,
                                    has_subnormal_mode, has_flush_mode, keeps_subnormals, fuses_fma,
                                    divides_exactly, has_exact_root, adds_to_buffers, adds_to_shared)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, subgroup_lanes, warp_lanes, shared_bytes, push_constant_bytes,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, subgroup_lanes, warp_lanes, shared_bytes, private_bytes, push_constant_bytes, has_independent_subgroups,
                                    interleaves_subgroups, interleaves_workgroups, has_shared_views,
                                    has_shared_int64_atomics, has_device_clock, has_subgroup_uniform_flow,
                                    fails_to_join_words, rounds_wrongly, runs_skipped_branches, f16, f32, f64)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, target, dynamic_shared_capacity, translates_addresses)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Metadata, invocations, pushed_words, reads_record, reports, allocates,
-                                   loads_addresses, counts_blocks, scratch_bytes)
-
-void to_json(nlohmann::json& value, const std::optional<Options>& options) {
-  if (options) value = *options;
-}
-
-void from_json(const nlohmann::json& value, std::optional<Options>& options) {
-  if (!value.is_null()) options = value.get<Options>();
-}
 
 }  // namespace vulkan
 
+namespace gpu {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Metadata, invocations, pushed_words, reads_record, reports, allocates,
+                                   loads_addresses, counts_blocks, scratch_bytes)
+
+}  // namespace gpu
+
+namespace amd {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, chip, dynamic_shared_capacity, meets_host_memory, resident_blocks, lists_assembly)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, vector_registers, scalar_registers, spilled_vector_registers,
+                                   spilled_scalar_registers, lds_bytes, private_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Metadata, resources, argument_bytes, assembly_bytes, takes_dynamic_lds, has_device_atomics)
+
+}  // namespace amd
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, kernel, block, may_join_blocks, mode, describe_only,
-                                   vulkan)
+                                   vulkan, amd)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SlowSpot, cause, file, line, loop_depth)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ParameterRoles, common_inputs, outputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelMetadata, mode, mode_reason, lanes, joined_blocks,
                                    interleaved_blocks, static_shared_bytes, dynamic_shared_offset,
                                    local_bytes, scratch_bytes, flushes_subnormals, variables, slow_spots,
-                                   roles, vulkan)
+                                   roles, gpu, amd)
 
 namespace {
 

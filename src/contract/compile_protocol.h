@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "contract/amd_target.h"
 #include "contract/vulkan_target.h"
 #include "support/error.h"
 
@@ -28,7 +29,9 @@ struct CompileOptions {
   ModeRequest mode = ModeRequest::Automatic;
   // Asks only for the sizes of static shared and local memory; the reply has no code.
   bool describe_only = false;
-  std::optional<vulkan::Options> vulkan = std::nullopt;  // without it, the code is for the host's processor
+  // With neither, the code is for the host's processor.
+  std::optional<vulkan::Options> vulkan = std::nullopt;
+  std::optional<amd::Options> amd = std::nullopt;
 };
 
 struct CompileRequest {
@@ -67,7 +70,8 @@ struct KernelMetadata {
   std::vector<std::string> variables;  // the .global and .const variables whose addresses the code reads
   std::vector<SlowSpot> slow_spots;
   ParameterRoles roles;
-  vulkan::Metadata vulkan;
+  gpu::Metadata gpu;
+  amd::Metadata amd;
 };
 
 struct CompiledKernel {

@@ -12,6 +12,8 @@ add_library(anywarp_devices STATIC
   device/compute_capability.cpp
   device/kernel_heap.cpp
   device/kernel_output.cpp
+  device/kernel_reports.cpp
+  device/launch_record.cpp
   device/shared_memory.cpp
   device/cpu/cpu_device.cpp
   device/cpu/cpu_kernel.cpp
@@ -30,6 +32,14 @@ add_library(anywarp_devices STATIC
   device/cpu/threading.cpp
   device/cpu/worker_pool.cpp
   device/cpu/workspace.cpp
+  device/hip/allocator.cpp
+  device/hip/gpu.cpp
+  device/hip/hip_device.cpp
+  device/hip/hip_queue.cpp
+  device/hip/launcher.cpp
+  device/hip/library.cpp
+  device/hip/reports.cpp
+  device/hip/transfers.cpp
   device/vulkan/adapter.cpp
   device/vulkan/address_claim.cpp
   device/vulkan/allocator.cpp

@@ -27,9 +27,22 @@ KernelResources resources_in(const KernelMetadata& metadata) {
 void trace_mode(const std::string& name, const Specialisation& variant, const KernelMetadata& metadata) {
   std::fputs(
       fmt::format("anywarp: kernel {} block {}: {}{}\n", name, show(variant.block), describe_mode(metadata),
-                  variant.translates_addresses ? ", translating host addresses" : "")
+                  !variant.meets_host_memory ? "" : metadata.amd.has_device_atomics ? ", with atomics for host memory" : ", translating host addresses")
           .c_str(),
       stderr);
+}
+
+// HIP takes a pair of RDNA's compute units to have the LDS of one, and holds cooperative launches to that.
+uint32_t resident_blocks(amd::Chip chip, const KernelMetadata& metadata, uint32_t dynamic_shared_bytes) {
+  chip.processor_lds_bytes = chip.block_lds_bytes;
+  return amd::resident_blocks(chip, metadata.amd.resources, metadata.gpu.invocations,
+                              metadata.amd.takes_dynamic_lds ? dynamic_shared_bytes : 0);
+}
+
+[[noreturn]] void reject_grid(const std::string& kernel, const Extent& grid, uint32_t most_blocks) {
+  reject(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE,
+         "kernel {} cannot run cooperatively with a grid of {} blocks: the device holds {} at once", kernel,
+         show(grid), most_blocks);
 }
 
 }  // namespace
@@ -53,6 +66,19 @@ KernelResources Kernel::resources() {
   return *resources_;
 }
 
+Footprint Kernel::footprint(uint32_t threads, uint32_t dynamic_shared_bytes) {
+  if (module_.device().target().amd == nullptr) return {.local_bytes = resources().local_bytes};
+  const amd::Chip& chip = *module_.device().target().amd;
+  const Extent row = {threads != 0 ? threads : std::min(max_block_threads(), limits::kUsualBlockThreads), 1, 1};
+  const Specialisation wanted = gpu_specialisation(signature_.required_block[0] != 0 ? signature_.required_block : row,
+                                                   dynamic_shared_bytes, chip.block_lds_bytes);
+  const std::lock_guard lock(mutex_);
+  const KernelMetadata& metadata = variant_for(wanted).metadata;
+  const amd::Resources& used = metadata.amd.resources;
+  return {std::max(used.vector_registers, 1U), std::max(used.private_bytes, metadata.local_bytes),
+          resident_blocks(chip, metadata, dynamic_shared_bytes), used.spilled_vector_registers != 0};
+}
+
 uint32_t Kernel::max_dynamic_shared_bytes() {
   const int chosen = dynamic_shared_limit_;
   return chosen >= 0 ? chosen : limits::kSharedBytes - resources().static_shared_bytes;
@@ -69,13 +95,13 @@ void Kernel::set_max_dynamic_shared_bytes(int bytes) {
 
 void Kernel::prepare(Launch& launch) {
   check_shape(launch.grid, launch.block);
-  if (launch.cooperative) check_resident(launch.grid);
+  if (launch.cooperative) check_resident(launch);
   launch.kernel = &code_for(launch);
   check_dynamic_shared(launch.dynamic_shared_bytes);
 }
 
 void Kernel::refresh(Launch& launch) {
-  if (module_.device().translated_addresses().bytes != 0) launch.kernel = &code_for(launch);
+  if (module_.device().host_addresses().bytes != 0) launch.kernel = &code_for(launch);
 }
 
 void Kernel::check_dynamic_shared(uint32_t bytes) {
@@ -87,14 +113,12 @@ void Kernel::check_dynamic_shared(uint32_t bytes) {
   }
 }
 
-void Kernel::check_resident(const Extent& grid) const {
-  const vulkan::Target* target = module_.device().vulkan_target();
-  const uint32_t processors =
-      target != nullptr && !target->interleaves_workgroups ? 1 : module_.device().capabilities().processors;
-  if (uint64_t{grid[0]} * grid[1] * grid[2] <= processors) return;
-  reject(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE,
-         "kernel {} cannot run cooperatively with a grid of {} blocks: the device holds {} at once",
-         signature_.name, show(grid), processors);
+void Kernel::check_resident(const Launch& launch) {
+  const Target target = module_.device().target();
+  uint32_t blocks = module_.device().capabilities().processors;
+  if (target.vulkan != nullptr && !target.vulkan->interleaves_workgroups) blocks = 1;
+  if (target.amd != nullptr) blocks *= footprint(limits::volume(launch.block), launch.dynamic_shared_bytes).resident_blocks;
+  if (limits::volume(launch.grid) > blocks) reject_grid(signature_.name, launch.grid, blocks);
 }
 
 void Kernel::check_shape(const Extent& grid, const Extent& block) const {
@@ -133,8 +157,9 @@ void Kernel::check_resources(const KernelResources& resources) const {
 }
 
 const LoadedKernel& Kernel::code_for(const Launch& launch) {
-  if (const vulkan::Target* target = module_.device().vulkan_target())
-    return vulkan_code_for(launch, *target);
+  const Target target = module_.device().target();
+  if (target.vulkan != nullptr) return vulkan_code_for(launch, *target.vulkan);
+  if (target.amd != nullptr) return amd_code_for(launch, *target.amd);
   const std::lock_guard lock(mutex_);
   Specialisation wanted = {
       .block = launch.block,
@@ -157,18 +182,42 @@ bool Kernel::has_to_make_do(const Specialisation& wanted) {
 }
 
 CompileOptions Kernel::options_of(const Specialisation& specialisation) const {
-  return options_for(signature_.name, specialisation, module_.device().vulkan_target());
+  return options_for(signature_.name, specialisation, module_.device().target());
+}
+
+Specialisation Kernel::gpu_specialisation(const Extent& block, uint32_t dynamic_shared_bytes, uint32_t device_bytes) {
+  if (dynamic_shared_bytes == 0) return {block};
+  check_dynamic_shared(dynamic_shared_bytes);
+  return {block, shared_capacity_for(dynamic_shared_bytes, resources().dynamic_shared_offset, device_bytes)};
+}
+
+bool Kernel::is_given_host_memory(const Launch& launch) const {
+  const Device& device = module_.device();
+  const AddressRange range = device.host_addresses();
+  return range.bytes != 0 && may_hold_address(launch.parameters, [&](Address word) { return range.holds(word) && device.is_host_memory(word); });
+}
+
+const LoadedKernel& Kernel::amd_code_for(const Launch& launch, const amd::Chip& chip) {
+  Specialisation wanted = gpu_specialisation(launch.block, launch.dynamic_shared_bytes, chip.block_lds_bytes);
+  const std::lock_guard lock(mutex_);
+  const Variant& plain = variant_for(wanted);
+  wanted.meets_host_memory = plain.metadata.amd.has_device_atomics && module_.device().host_addresses().bytes != 0 &&
+                             (plain.may_meet_host_addresses || is_given_host_memory(launch));
+  if (!launch.cooperative) return *variant_for(wanted).code;
+
+  // The program has sized its grid by the code for a row of threads, which may need fewer registers than this.
+  const uint32_t processors = module_.device().capabilities().processors;
+  const uint32_t needed = (limits::volume(launch.grid) + processors - 1) / processors;
+  const auto held = [&] { return resident_blocks(chip, variant_for(wanted).metadata, launch.dynamic_shared_bytes); };
+  if (held() < needed) wanted.resident_blocks = needed;
+  if (held() < needed) reject_grid(signature_.name, launch.grid, held() * processors);
+  return *variant_for(wanted).code;
 }
 
 const LoadedKernel& Kernel::vulkan_code_for(const Launch& launch, const vulkan::Target& target) {
-  Specialisation wanted = {launch.block};
-  if (launch.dynamic_shared_bytes != 0) {
-    check_dynamic_shared(launch.dynamic_shared_bytes);
-    wanted.dynamic_shared_capacity = shared_capacity_for(
-        launch.dynamic_shared_bytes, resources().dynamic_shared_offset, target.shared_bytes);
-  }
-  const AddressRange window = module_.device().translated_addresses();
-  const bool is_given_one = window.bytes != 0 && may_point_into(launch.parameters, window);
+  Specialisation wanted = gpu_specialisation(launch.block, launch.dynamic_shared_bytes, target.shared_bytes);
+  const AddressRange window = module_.device().host_addresses();
+  const bool is_given_one = is_given_host_memory(launch);
   const bool can_translate = module_.device().capabilities().maps_host_memory;
   if (is_given_one && !can_translate) {
     reject(CUDA_ERROR_NOT_SUPPORTED,
@@ -176,7 +225,7 @@ const LoadedKernel& Kernel::vulkan_code_for(const Launch& launch, const vulkan::
            signature_.name);
   }
   const std::lock_guard lock(mutex_);
-  wanted.translates_addresses =
+  wanted.meets_host_memory =
       is_given_one || (window.bytes != 0 && can_translate && variant_for(wanted).may_meet_host_addresses);
   return *variant_for(wanted).code;
 }
@@ -211,7 +260,7 @@ Kernel::Variant Kernel::compile(const Specialisation& specialisation) {
   });
   std::unique_ptr<LoadedKernel> code = module_.device().load(image, bind(metadata));
   code->roles = metadata.roles;
-  return {std::move(code), metadata.vulkan.loads_addresses || has_managed_variable, nullptr};
+  return {std::move(code), metadata, metadata.gpu.loads_addresses || has_managed_variable, nullptr};
 }
 
 KernelBindings Kernel::bind(const KernelMetadata& metadata) const {

@@ -22,16 +22,16 @@ std::vector<PastLaunch> past_launches(const KernelCache& cache, const PtxSource&
   std::vector<PastLaunch> launches;
   std::istringstream words(read_history(cache, source));
   PastLaunch launch;
-  auto& [block, shared_bytes, translates, joins] = launch.specialisation;
-  while (words >> launch.kernel >> block[0] >> block[1] >> block[2] >> shared_bytes >> translates >> joins)
+  auto& [block, shared_bytes, meets_host, joins, resident] = launch.specialisation;
+  while (words >> launch.kernel >> block[0] >> block[1] >> block[2] >> shared_bytes >> meets_host >> joins)
     launches.push_back(launch);
   return launches;
 }
 
 void record_launch(KernelCache& cache, const PtxSource& source, const PastLaunch& launch) {
-  const auto& [block, shared_bytes, translates, joins] = launch.specialisation;
+  const auto& [block, shared_bytes, meets_host, joins, resident] = launch.specialisation;
   const std::string line = fmt::format("\n{} {} {} {} {} {:d} {:d}", launch.kernel, block[0], block[1],
-                                       block[2], shared_bytes, translates, joins);
+                                       block[2], shared_bytes, meets_host, joins);
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   const std::string history = read_history(cache, source);

@@ -17,13 +17,15 @@ ModeRequest requested_mode() {
 }  // namespace
 
 CompileOptions options_for(const std::string& kernel, const Specialisation& specialisation,
-                           const vulkan::Target* target) {
+                           Target target) {
   CompileOptions options = {.kernel = kernel,
                             .block = specialisation.block,
                             .may_join_blocks = specialisation.may_join_blocks,
                             .mode = requested_mode()};
-  if (target != nullptr)
-    options.vulkan = {*target, specialisation.dynamic_shared_capacity, specialisation.translates_addresses};
+  const uint32_t shared_bytes = specialisation.dynamic_shared_capacity;
+  if (target.vulkan != nullptr) options.vulkan = {*target.vulkan, shared_bytes, specialisation.meets_host_memory};
+  if (target.amd != nullptr)
+    options.amd = {std::string(target.amd->name), shared_bytes, specialisation.meets_host_memory, specialisation.resident_blocks};
   return options;
 }
 
@@ -53,11 +55,11 @@ uint32_t shared_capacity_for(uint32_t bytes, uint32_t offset, uint32_t limit) {
   return std::min(round_up(256), limit - offset);
 }
 
-bool may_point_into(std::span<const std::byte> bytes, const AddressRange& range) {
+bool may_hold_address(std::span<const std::byte> bytes, const std::function<bool(Address)>& is_wanted) {
   for (size_t offset = 0; offset + sizeof(Address) <= bytes.size(); offset += 4) {
     Address word = 0;
     std::memcpy(&word, bytes.data() + offset, sizeof word);
-    if (range.holds(word)) return true;
+    if (is_wanted(word)) return true;
   }
   return false;
 }

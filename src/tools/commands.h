@@ -22,6 +22,7 @@ struct KernelOptions {
   std::string file;
   std::string target = "cpu";
   std::string block;
+  std::string kernel;  // a part of the name
   std::optional<size_t> sample;
   unsigned seed = 0;
   unsigned jobs = 0;  // 0 for one on each core
@@ -29,6 +30,7 @@ struct KernelOptions {
 
 struct InspectOptions : KernelOptions {
   bool compiles_all = false;
+  bool lists_assembly = false;
   bool as_json = false;
 };
 

@@ -31,7 +31,7 @@ Json describe(std::string_view selector, runtime::Device& opened) {
                  {"max_block_size", limits::kBlockSize},
                  {"max_grid_size", limits::kGridSize},
                  {"shared_bytes", limits::kSharedBytes},
-                 {"shared_bytes_opt_in", limits::kSharedBytesOptIn},
+                 {"shared_bytes_opt_in", device.block_shared_bytes},
                  {"constant_bytes", limits::kConstantBytes}};
   for (const runtime::Detail& detail : opened.details())
     std::visit([&](const auto& value) { result[detail.name] = value; }, detail.value);
@@ -41,28 +41,25 @@ Json describe(std::string_view selector, runtime::Device& opened) {
 // A back end's first device goes by its bare name, unless that stands for several. Opening that one says why
 // there is none.
 void describe_all(const runtime::Backend& backend, Json& devices) {
-  if (backend.open == nullptr) return devices.push_back(unavailable(backend.name, runtime::kBackendNotBuilt));
   for (unsigned index = 0, count = 1; index < count; ++index) {
     std::string selector(backend.name);
     try {
-      if (backend.count != nullptr) count = backend.count();
+      count = backend.count();
       if (index != 0 || (backend.has_peers && count > 1)) selector += fmt::format(":{}", index);
       devices.push_back(describe(selector, *backend.open(index)));
     } catch (const runtime::Failure& failure) {
       devices.push_back(unavailable(selector, failure.what()));
     }
+    if (!backend.caveat.empty()) devices.back()["caveat"] = backend.caveat;
   }
 }
 
 std::string text_of(const Json& value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
 
 void print_device(const Json& device) {
-  if (!device["available"]) {
-    fmt::print("{}: unavailable: {}\n", text_of(device["device"]), text_of(device["reason"]));
-    return;
-  }
-  fmt::print("{}: {}\n", text_of(device["device"]), text_of(device["name"]));
-  for (auto field = std::next(device.find("name")); field != device.end(); ++field) {
+  const char* title = device["available"] ? "name" : "reason";
+  fmt::print("{}: {}{}\n", text_of(device["device"]), device["available"] ? "" : "unavailable: ", text_of(device[title]));
+  for (auto field = std::next(device.find(title)); field != device.end(); ++field) {
     std::string label = field.key();
     std::ranges::replace(label, '_', ' ');
     fmt::print("  {:<21}{}\n", label, text_of(*field));
@@ -75,7 +72,7 @@ int devices_command(bool as_json) {
   Json devices = Json::array();
   for (const runtime::Backend& backend : runtime::backends()) describe_all(backend, devices);
   if (as_json) {
-    fmt::print("{}\n", devices.dump(2));
+    fmt::print("{}\n", devices.dump(2, ' ', false, Json::error_handler_t::replace));
     return 0;
   }
   for (const Json& device : devices) print_device(device);

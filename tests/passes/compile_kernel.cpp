@@ -1,6 +1,6 @@
 // compile-kernel FILE.ptx KERNEL XxYxZ [TARGET [OUTPUT]]: compiles one kernel as the runtime would, and
 // prints its mode. ANYWARP_DEBUG selects the dumps. TARGET is avx2, avx512, sse2 or neon, whatever this
-// machine is, or one of the Vulkan devices below, whose SPIR-V goes to OUTPUT.
+// machine is, an AMD chip, or one of the Vulkan devices below. The code goes to OUTPUT.
 
 #include "compiler/driver/compile_kernel.h"
 
@@ -59,8 +59,9 @@ void run(const std::vector<std::string>& arguments) {
   }
   const bool is_vulkan = arguments.size() > 3 && arguments[3].starts_with("vulkan");
   if (is_vulkan) request.options.vulkan = {.target = vulkan_named(arguments[3])};
+  if (arguments.size() > 3 && arguments[3].starts_with("gfx")) request.options.amd = {.chip = arguments[3]};
   const cpu::CpuModel model =
-      arguments.size() > 3 && !is_vulkan ? model_named(arguments[3]) : cpu::host_model();
+      arguments.size() > 3 && !is_vulkan && !request.options.amd ? model_named(arguments[3]) : cpu::host_model();
   const auto [metadata, code] = compile_kernel(request, model);
   if (arguments.size() > 4) write_file(arguments[4], code);
   if (metadata.mode == ExecutionMode::Vector) {

@@ -28,7 +28,7 @@ add_custom_command(
 add_library(anywarp_blas_kernels STATIC kernels_ptx.cpp)
 add_dependencies(anywarp_blas_kernels anywarp anywarp_cc_plugin anywarp_math_bitcode)
 
-add_library(anywarp_blas STATIC formats.cpp host/product.cpp host/triangular.cpp library.cpp queue.cpp run.cpp)
+add_library(anywarp_blas STATIC formats.cpp host/product.cpp host/triangular.cpp library.cpp queue.cpp rocblas.cpp run.cpp)
 target_link_libraries(anywarp_blas
   PUBLIC anywarp_api_common
   PRIVATE anywarp_blas_kernels anywarp_cuda anywarp_openblas)

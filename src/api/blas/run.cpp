@@ -5,6 +5,7 @@
 #include "api/blas/find_rotation.h"
 #include "api/blas/formats.h"
 #include "api/blas/host/host.h"
+#include "api/blas/rocblas.h"
 
 namespace anywarp::blas {
 namespace {
@@ -115,7 +116,7 @@ void run(const Queue& queue, Product product) {
   if (product.shape.columns <= 4) {
     const Grid grid(product.shape, product.a.row_step == 1 ? 32 : 8, 1);
     queue.launch({"multiply_columns", product.arithmetic, is_plain}, grid, &product);
-  } else {
+  } else if (!rocblas::try_to_run(queue, product)) {
     queue.launch({"multiply_tiles", product.arithmetic, is_plain}, Grid(product.shape, 64, 64), &product);
   }
 }

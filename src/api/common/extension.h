@@ -26,6 +26,13 @@ struct HostTasks {
   size_t argument_bytes;
 };
 
+// A call that queues work of its own on the HIP device's hipStream_t, at its turn in a stream.
+struct HipWork {
+  const char* (*enqueue)(const void* arguments, void* stream);  // returns null, or why it has failed
+  const void* arguments;  // copied, so plain bytes
+  size_t argument_bytes;
+};
+
 struct DriverExtension {
   // The calling thread's outermost entry point, or null. Driver calls made on its behalf take its name in
   // messages, and its meaning of stream 0.
@@ -46,16 +53,19 @@ struct DriverExtension {
   CUresult (*task_workers)(CUstream stream, unsigned* count);
   // Queues or captures tasks, as a launch would be.
   CUresult (*submit_tasks)(CUstream stream, const HostTasks* tasks);
+  // Such as "gfx942"; null unless the stream's device is the HIP device.
+  CUresult (*amd_chip)(CUstream stream, const char** name);
+  CUresult (*submit_hip_work)(CUstream stream, const HipWork* work);
 };
 
 }  // namespace anywarp::api
 
 // The name changes with any layout above, so the loader refuses libraries that do not match.
 extern "C" __attribute__((visibility("default")))
-const anywarp::api::DriverExtension anywarpDriverExtension_v3;
+const anywarp::api::DriverExtension anywarpDriverExtension_v4;
 
 namespace anywarp::api {
 
-inline const DriverExtension& driver_extension() { return anywarpDriverExtension_v3; }
+inline const DriverExtension& driver_extension() { return anywarpDriverExtension_v4; }
 
 }  // namespace anywarp::api

@@ -33,13 +33,14 @@ size_t attribute_value(CUdevice_attribute attribute, const Capabilities& device)
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y: return limits::kGridSize[1];
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: return limits::kGridSize[2];
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: return limits::kSharedBytes;
-    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return limits::kSharedBytesOptIn;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return device.block_shared_bytes;
     case CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY: return limits::kConstantBytes;
     case CU_DEVICE_ATTRIBUTE_MAX_PITCH: return limits::kPitchBytes;
 
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return device.processors;
-    case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR: return limits::kBlockThreads;
-    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR: return limits::kSharedBytesOptIn + 1024;
+    case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR: return device.processor_threads;
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR: return device.processor_blocks;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR: return device.processor_shared_bytes;
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return device.cache_bytes;
 
     // These mean little off a GPU, but programs divide by them.
@@ -60,14 +61,13 @@ size_t attribute_value(CUdevice_attribute attribute, const Capabilities& device)
     case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS:
     case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES:
     case CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED: return device.is_host ? 1 : 0;
-    case CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED: return device.has_virtual_memory ? 1 : 0;
     case CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY:
     case CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY:
     case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS:
     case CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST: return device.maps_host_memory ? 1 : 0;
     case CU_DEVICE_ATTRIBUTE_INTEGRATED: return device.is_integrated ? 1 : 0;
 
-    case CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR:
     case CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT:
     case CU_DEVICE_ATTRIBUTE_GPU_OVERLAP:
     case CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH:

@@ -96,11 +96,21 @@ void task_workers(CUstream stream, unsigned* count) {
 void submit_tasks(CUstream stream, const HostTasks* tasks) {
   const InContext<Stream> target = stream_at(stream);
   const auto* bytes = static_cast<const std::byte*>(tasks->arguments);
-  submit_work(target, TaskWork{{.name = (*current_entry())->name,
+  submit_work(target, TaskWork{Tasks{.name = (*current_entry())->name,
                                 .count = tasks->count,
                                 .run = tasks->run,
                                 .arguments = {bytes, bytes + tasks->argument_bytes},
                                 .priority = target->priority}});
+}
+
+void amd_chip(CUstream stream, const char** name) {
+  const amd::Chip* chip = stream_at(stream).context->device().target().amd;
+  *name = chip != nullptr ? chip->name.data() : nullptr;  // NOLINT(*-stringview-data-usage): a literal
+}
+
+void submit_hip_work(CUstream stream, const api::HipWork* work) {
+  const auto* bytes = static_cast<const std::byte*>(work->arguments);
+  submit_work(stream_at(stream), TaskWork{HipCall{(*current_entry())->name, work->enqueue, {bytes, bytes + work->argument_bytes}}});
 }
 
 template <auto Implementation, typename... Arguments>
@@ -142,7 +152,7 @@ void cuGetProcAddress_v1(const char* symbol, void** function, int version, cuuin
 
 }  // namespace anywarp::driver
 
-constinit const anywarp::api::DriverExtension anywarpDriverExtension_v3 = {
+constinit const anywarp::api::DriverExtension anywarpDriverExtension_v4 = {
     .current_entry = anywarp::driver::current_entry,
     .use_runtime_context = anywarp::driver::enter_extension<anywarp::driver::use_runtime_context>,
     .runtime_device = anywarp::driver::enter_extension<anywarp::driver::runtime_device>,
@@ -152,4 +162,6 @@ constinit const anywarp::api::DriverExtension anywarpDriverExtension_v3 = {
     .unload_module_if_loaded = anywarp::driver::enter_extension<anywarp::driver::unload_module_if_loaded>,
     .task_workers = anywarp::driver::enter_extension<anywarp::driver::task_workers>,
     .submit_tasks = anywarp::driver::enter_extension<anywarp::driver::submit_tasks>,
+    .amd_chip = anywarp::driver::enter_extension<anywarp::driver::amd_chip>,
+    .submit_hip_work = anywarp::driver::enter_extension<anywarp::driver::submit_hip_work>,
 };

@@ -4,8 +4,8 @@
 namespace anywarp::driver {
 namespace {
 
-// Programs divide by it. With this many, the register file holds the largest block.
-constexpr int kNominalRegisters = 32;
+// GPUs hand out shared memory in steps of up to this.
+constexpr size_t kSharedStep = 1024;
 
 size_t attribute_value(CUfunction_attribute attribute, const Function& function) {
   Kernel& kernel = *function.kernel;
@@ -13,8 +13,8 @@ size_t attribute_value(CUfunction_attribute attribute, const Function& function)
     case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return kernel.max_block_threads();
     case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: return kernel.resources().static_shared_bytes;
     case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: return function->variables().constant_bytes();
-    case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: return kernel.resources().local_bytes;
-    case CU_FUNC_ATTRIBUTE_NUM_REGS: return kNominalRegisters;
+    case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: return kernel.footprint().local_bytes;
+    case CU_FUNC_ATTRIBUTE_NUM_REGS: return kernel.footprint().registers;
     case CU_FUNC_ATTRIBUTE_PTX_VERSION: return function->target_sm();
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return 10 * limits::kCapabilityMajor + limits::kCapabilityMinor;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return kernel.max_dynamic_shared_bytes();
@@ -25,12 +25,12 @@ size_t attribute_value(CUfunction_attribute attribute, const Function& function)
   }
 }
 
-// A processor runs one block at a time, and grids that wait on all their blocks are sized from this.
+// Grids that wait on all their blocks are sized from this.
 int resident_blocks(Kernel& kernel, int block_threads, size_t shared_bytes) {
   if (block_threads <= 0) reject(CUDA_ERROR_INVALID_VALUE, "a block cannot have {} threads", block_threads);
   const bool fits = static_cast<uint32_t>(block_threads) <= kernel.max_block_threads() &&
                     (shared_bytes == 0 || shared_bytes <= kernel.max_dynamic_shared_bytes());
-  return fits ? 1 : 0;
+  return fits ? static_cast<int>(kernel.footprint(block_threads, shared_bytes).resident_blocks) : 0;
 }
 
 }  // namespace
@@ -103,12 +103,16 @@ void cuOccupancyMaxPotentialBlockSize(int* min_grid, int* block_threads, CUfunct
   int threads = static_cast<int>(found.kernel->max_block_threads());
   if (block_limit > 0) threads = std::min(threads, block_limit);
   constexpr int kWarp = limits::kWarpThreads;
-  while (threads > 0 && resident_blocks(*found.kernel, threads,
-                                        shared_for_block ? shared_for_block(threads) : shared_bytes) == 0) {
-    threads = (threads - 1) / kWarp * kWarp;
+  const auto shared_for = [&](int count) { return shared_for_block ? shared_for_block(count) : shared_bytes; };
+  const auto blocks_of = [&](int count) { return resident_blocks(*found.kernel, count, shared_for(count)); };
+  while (threads > 0 && blocks_of(threads) == 0) threads = (threads - 1) / kWarp * kWarp;
+  // A smaller block leaves each thread more registers.
+  while (threads > static_cast<int>(limits::kUsualBlockThreads) && found.kernel->signature().required_block[0] == 0 &&
+         found.kernel->footprint(threads, shared_for(threads)).spills && blocks_of(threads / 2 / kWarp * kWarp) != 0) {
+    threads = threads / 2 / kWarp * kWarp;
   }
   required(block_threads) = threads;
-  required(min_grid) = threads > 0 ? static_cast<int>(found->device().capabilities().processors) : 0;
+  required(min_grid) = threads > 0 ? blocks_of(threads) * static_cast<int>(found->device().capabilities().processors) : 0;
 }
 
 void cuOccupancyMaxPotentialBlockSizeWithFlags(int* min_grid, int* block_threads, CUfunction function,
@@ -126,7 +130,9 @@ void cuOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, CUfunction fu
     reject(CUDA_ERROR_INVALID_VALUE, "a multiprocessor cannot hold {} blocks of {} threads", blocks,
            block_threads);
   }
-  required(shared_bytes) = found.kernel->max_dynamic_shared_bytes();
+  const size_t share = found->device().capabilities().processor_shared_bytes / blocks / kSharedStep * kSharedStep;
+  const size_t taken = found.kernel->resources().dynamic_shared_offset;
+  required(shared_bytes) = std::min<size_t>(found.kernel->max_dynamic_shared_bytes(), share - std::min(share, taken));
 }
 
 }  // namespace anywarp::driver

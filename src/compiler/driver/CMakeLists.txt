@@ -1,5 +1,5 @@
 add_library(anywarp_compile STATIC compile_kernel.cpp)
-target_link_libraries(anywarp_compile PUBLIC anywarp_cpu_target PRIVATE anywarp_lower anywarp_passes anywarp_spirv_target)
+target_link_libraries(anywarp_compile PUBLIC anywarp_cpu_target PRIVATE anywarp_lower anywarp_passes anywarp_spirv_target anywarp_amd_target)
 
 # It starts once for each kernel, and a shared LLVM would take longer to load than a small kernel takes to compile.
 # lld is used because it needs the archives in no order.
@@ -14,7 +14,7 @@ add_dependencies(anywarp_toolchain anywarp-compiler)
 
 # For link-time optimisation, which we do not use, the linker inside it refers to Polly and to all of LLVM's targets.
 string(REGEX MATCHALL "[A-Za-z0-9]+" unused_targets "${ANYWARP_LLVM_targets-built}")
-list(REMOVE_ITEM unused_targets X86 AArch64)
+list(REMOVE_ITEM unused_targets X86 AArch64 AMDGPU)
 set(definitions "void getPollyPluginInfo() { __builtin_trap(); }\n")
 foreach(target IN LISTS unused_targets)
   foreach(part Target TargetInfo TargetMC AsmPrinter AsmParser)

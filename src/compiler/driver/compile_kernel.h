@@ -5,7 +5,7 @@
 
 namespace anywarp {
 
-// The whole compiler: from PTX to a shared object for `model`. Throws Error.
+// The whole compiler: from PTX to a GPU's code, or else to a shared object for `model`. Throws Error.
 CompiledKernel compile_kernel(const CompileRequest& request, const cpu::CpuModel& model);
 
 }  // namespace anywarp

@@ -1,6 +1,7 @@
 // mma and wmma.mma, from shuffles and ordinary arithmetic. A kernel may hold hundreds of them, so each form
 // is a warp function, with a short loop over the four lanes of a quad.
 
+#include "compiler/ir/matrix_product.h"
 #include "compiler/lower/float_formats.h"
 #include "compiler/lower/matrix_fragments.h"
 
@@ -199,11 +200,22 @@ std::pair<Value*, Value*> place_in_pair(Emitter& e, unsigned i) {
   return {e.CreateOr(e.CreateOr(e.CreateAnd(lane, 1), half), i & 2), e.CreateOr(e.CreateAnd(lane, 2), i & 5)};
 }
 
+void describe_dense(Emitter& e, const Tiling& a, const Tiling& b) {
+  using enum ir::MatrixProduct::Factors;
+  const Type type = type_of(e, kA);
+  const bool is_common = type == Type::F16 || type == Type::BF16 || type == Type::S8;
+  if (!is_common || type != type_of(e, kB) || e.has(Modifier::SatFinite)) return;
+  ir::describe_product(*e.GetInsertBlock()->getParent(),
+                       {type == Type::F16 ? F16 : type == Type::BF16 ? BF16 : S8, a.across, b.across, a.deep, a.registers,
+                        b.registers, type_of(e, kC) == Type::F16, type_of(e, kD) == Type::F16});
+}
+
 // Each step reads the first lane of the quads, and then rotates them. So every shuffle has a constant
 // pattern.
 Words multiply_dense(Emitter& e, const Sources& sources) {
   const Tiling a_tiles(e, true, type_of(e, kA), e.instruction().shape.k);
   const Tiling b_tiles(e, false, type_of(e, kB), e.instruction().shape.k);
+  describe_dense(e, a_tiles, b_tiles);
   const Accumulator accumulator(e, sources, sum_count(e));
   Words state = accumulator.start();
   llvm::append_range(state, llvm::ArrayRef(sources.read(kA, a_tiles.registers)).take_front(a_tiles.words()));

@@ -25,6 +25,7 @@ llvm::Function* Emitter::define_warp_function(const std::string& name, llvm::Arr
   llvm::Function* function = create(llvm::StructType::get(getContext(), ir::types_of(results)), name);
   function->splice(function->end(), draft);
   for (auto [before, after] : llvm::zip(draft->args(), function->args())) before.replaceAllUsesWith(&after);
+  function->setAttributes(draft->getAttributes());
   draft->eraseFromParent();
   CreateAggregateRet(results.data(), results.size());
   function->addFnAttr(ir::kWarpFunctionAttribute);

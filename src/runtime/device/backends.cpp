@@ -7,6 +7,7 @@
 #include <string>
 
 #include "runtime/device/cpu/cpu_device.h"
+#include "runtime/device/hip/hip_device.h"
 #include "runtime/device/vulkan/vulkan_device.h"
 #include "runtime/digest.h"
 
@@ -16,7 +17,7 @@ namespace {
 constexpr Backend kBackends[] = {
     {"cpu", cpu::open_cpu_device, cpu::count_cpu_devices, true},
     {"vulkan", vk::open_vulkan_device, vk::count_vulkan_devices},
-    {"amd", nullptr},
+    {"amd", hip::open_hip_device, hip::count_hip_devices, false, "unverified: this back end has not yet run on an AMD GPU"},
 };
 
 [[noreturn]] void reject_selector(std::string_view selector) {
@@ -45,9 +46,6 @@ Selection select(std::string_view selector) {
     if (parsed.ec != std::errc() || parsed.ptr != end) reject_selector(selector);
   } else if (backend->has_peers) {
     selection.count = backend->count();
-  }
-  if (backend->open == nullptr) {
-    reject(CUDA_ERROR_NO_DEVICE, "cannot use the device '{}': {}", selector, kBackendNotBuilt);
   }
   return selection;
 }

@@ -10,16 +10,16 @@ namespace anywarp::runtime {
 
 struct Backend {
   std::string_view name;
-  // Null for a back end that this build lacks.
   std::unique_ptr<Device> (*open)(unsigned index);
-  unsigned (*count)() = nullptr;
+  unsigned (*count)();
   // Whether its devices share addresses and code, and their queues can wait for each other. A process can
   // then use them all.
   bool has_peers = false;
+  // Why its results deserve less trust than the others'.
+  std::string_view caveat = {};
 };
 
 inline constexpr const char* kDeviceVariable = "ANYWARP_DEVICE";
-inline constexpr std::string_view kBackendNotBuilt = "this back end is not built yet";
 
 // The first is the default.
 std::span<const Backend> backends();

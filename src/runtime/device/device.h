@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "contract/compile_protocol.h"
+#include "runtime/device/limits.h"
 #include "runtime/failure.h"
 
 // What the runtime core asks of a device: memory, loading and queues. The core validates everything first.
@@ -28,7 +29,7 @@ struct AddressRange {
 
 struct Capabilities {
   std::string name;
-  uint32_t processors = 1;  // each runs one block at a time
+  uint32_t processors = 1;
   uint32_t clock_khz = 0;
   uint32_t cache_bytes = 0;
   uint64_t memory_bytes = 0;
@@ -37,7 +38,21 @@ struct Capabilities {
   // Whether its addresses are the host's: kernels can use any pointer, and the host can use device memory.
   bool is_host = true;
   bool is_integrated = true;     // has no memory of its own
-  bool maps_host_memory = true;  // kernels can use pinned, managed and virtual memory
+  bool maps_host_memory = true;  // kernels can use pinned and managed memory
+  bool has_virtual_memory = true;
+  // What one processor holds, and the shared memory that a block is advised to keep to.
+  uint32_t processor_blocks = 1;
+  uint32_t processor_threads = limits::kBlockThreads;
+  uint32_t processor_shared_bytes = limits::kSharedBytesOptIn + 1024;
+  uint32_t block_shared_bytes = limits::kSharedBytesOptIn;
+};
+
+// What code is compiled for: one of these, or else the host's processor.
+struct Target {
+  const vulkan::Target* vulkan = nullptr;
+  const amd::Chip* amd = nullptr;
+
+  bool is_cpu() const { return vulkan == nullptr && amd == nullptr; }
 };
 
 // A line of `anywarp devices`.
@@ -89,7 +104,7 @@ struct Launch {
   uint32_t dynamic_shared_bytes = 0;
   uint32_t stack_bytes = 0;  // per thread, on top of its local memory
   std::vector<std::byte> parameters;
-  bool cooperative = false;  // all its blocks must run at once; there are no more than processors
+  bool cooperative = false;  // all its blocks must run at once, and can
   int priority = 0;          // lower is more urgent
   size_t print_bytes = 0;    // the least room for what it prints; Context::submit sets it
   std::shared_ptr<KernelHeap> heap = nullptr;        // Context::submit sets it
@@ -133,6 +148,14 @@ struct Tasks {
   int priority = 0;
 };
 
+// A library's call that queues work of its own on a hipStream_t. Only for the HIP device.
+struct HipCall {
+  const char* name = nullptr;  // for messages
+  // Returns null, or why it has failed.
+  const char* (*enqueue)(const void* arguments, void* stream) = nullptr;
+  std::vector<std::byte> arguments;
+};
+
 // Holds the queue until another queue reaches a point.
 struct Wait {
   SyncPoint point;
@@ -144,7 +167,7 @@ struct Mark {
 };
 
 struct Command {
-  std::variant<Mark, Launch, Copy, Fill, HostCall, Tasks, Wait> action;
+  std::variant<Mark, Launch, Copy, Fill, HostCall, Tasks, HipCall, Wait> action;
   std::shared_ptr<const void> owner = nullptr;  // keeps what the action points to alive until it has finished
 };
 
@@ -179,10 +202,12 @@ class Device {
   virtual VirtualMemory& virtual_memory() = 0;
   // Null if its memory cannot be shared with other processes.
   virtual Sharing* sharing() { return nullptr; }
-  // Null for a device that runs code for the host's processor.
-  virtual const vulkan::Target* vulkan_target() { return nullptr; }
-  // The host addresses that only a translating kernel can use (vulkan_target.h); none at times.
-  virtual AddressRange translated_addresses() const { return {}; }
+  virtual Target target() { return {}; }
+  // Kernels may need other code for pinned, managed and registered memory. The range holds all of it; it is
+  // empty at times, and on a device where that makes no difference.
+  virtual AddressRange host_addresses() const { return {}; }
+  // For an address in that range.
+  virtual bool is_host_memory(Address /*address*/) const { return true; }
   virtual std::vector<Detail> details() { return {}; }
   virtual std::unique_ptr<LoadedKernel> load(const KernelImage& image, KernelBindings bindings) = 0;
   virtual std::shared_ptr<Queue> create_queue(std::shared_ptr<FaultSignal> faults) = 0;

@@ -11,6 +11,8 @@ inline constexpr int kCapabilityMajor = 8;
 inline constexpr int kCapabilityMinor = 0;
 inline constexpr uint32_t kWarpThreads = 32;
 inline constexpr uint32_t kBlockThreads = 1024;
+// What a kernel is compiled for when no launch says.
+inline constexpr uint32_t kUsualBlockThreads = 256;
 inline constexpr std::array<uint32_t, 3> kBlockSize = {1024, 1024, 64};
 inline constexpr std::array<uint32_t, 3> kGridSize = {0x7fffffff, 65535, 65535};
 inline constexpr uint32_t kSharedBytes = 48 * 1024;
@@ -32,6 +34,8 @@ inline constexpr size_t kAlignment = 512;
 constexpr bool fits(const std::array<uint32_t, 3>& extent, const std::array<uint32_t, 3>& limit) {
   return extent[0] - 1 < limit[0] && extent[1] - 1 < limit[1] && extent[2] - 1 < limit[2];
 }
+
+constexpr uint64_t volume(const std::array<uint32_t, 3>& extent) { return uint64_t{extent[0]} * extent[1] * extent[2]; }
 
 constexpr bool is_valid_grid(const std::array<uint32_t, 3>& grid) { return fits(grid, kGridSize); }
 

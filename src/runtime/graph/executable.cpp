@@ -29,9 +29,8 @@ struct Submitter {
     if (work.fill.to.bytes() != 0) context.submit(stream, {work.fill});
   }
   void operator()(const TaskWork& work) const {
-    if (!context.device().capabilities().is_host)
-      reject(CUDA_ERROR_INVALID_VALUE, "{} was captured for the CPU device", work.tasks.name);
-    context.submit(stream, {work.tasks});
+    // All of a process's devices are of one kind.
+    std::visit([&](const auto& call) { context.submit(stream, {call}); }, work.call);
   }
   void operator()(const HostWork& work) const {
     context.submit_host_call(stream, [work](CUresult status) {

@@ -65,7 +65,7 @@ std::span<std::shared_ptr<Graph>> graphs_in(Work& work) {
 }
 
 void copy_attributes(KernelWork& to, const KernelWork& from) {
-  if (from.launch.cooperative) to.function.kernel->check_resident(to.launch.grid);
+  if (from.launch.cooperative) to.function.kernel->check_resident(to.launch);
   to.launch.cooperative = from.launch.cooperative;
   to.launch.priority = from.launch.priority;
   to.access_policy = from.access_policy;

@@ -42,7 +42,7 @@ struct HostWork {
   void* user_data;
 };
 struct TaskWork {
-  Tasks tasks;
+  std::variant<Tasks, HipCall> call;
 };
 struct ChildWork {
   std::shared_ptr<Graph> graph;

@@ -25,7 +25,7 @@ std::vector<Job> jobs_for(const Report& report) {
 }  // namespace
 
 int inspect_command(const InspectOptions& options) {
-  const Workbench bench(options);
+  const Workbench bench(options, options.lists_assembly);
   const Subject& subject = bench.subject();
   Report report;
   report.file = options.file;
@@ -44,7 +44,7 @@ int inspect_command(const InspectOptions& options) {
   }
 
   std::vector<Job> jobs = jobs_for(report);
-  if (!options.compiles_all && !options.sample && jobs.size() > kFewKernels) jobs.clear();
+  if (!options.compiles_all && !options.sample && options.kernel.empty() && jobs.size() > kFewKernels) jobs.clear();
   bench.keep_sample(jobs);
   bench.compile(jobs);
   for (const Job& job : jobs) add_outcome(job, report.modules[job.module]);

@@ -74,6 +74,7 @@ void add_outcome(const Job& job, ModuleReport& report) {
   KernelReport& kernel = *std::ranges::find(report.kernels, job.kernel, &KernelReport::name);
   kernel.was_compiled = true;
   kernel.metadata = job.metadata;
+  kernel.usage = job.usage;
   if (job.problem) kernel.problems.push_back(*job.problem);
   check_limit(kernel, "bytes of static shared memory", kernel.metadata.dynamic_shared_offset,
               limits::kSharedBytes);

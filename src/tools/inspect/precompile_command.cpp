@@ -20,7 +20,7 @@ std::set<Specialisation> recorded_variants(const Workbench& bench, const std::st
   std::set<Specialisation> variants;
   for (const auto& [name, variant] : history) {
     if (name != kernel) continue;
-    // Only the CPU has code with an open extent, and only Vulkan uses more than the block.
+    // Only the CPU has code with an open extent, and only GPUs use more than the block.
     if (bench.is_for_cpu()) {
       variants.insert({variant.block});
     } else if (std::ranges::count(variant.block, 0) == 0) {

@@ -123,6 +123,19 @@ Json json_of(const SlowSpot& spot) {
           {"message", message}};
 }
 
+Json json_of(const Usage& usage) {
+  const amd::Resources& used = usage.resources;
+  return {{"vector_registers", used.vector_registers},
+          {"scalar_registers", used.scalar_registers},
+          {"spilled_vector_registers", used.spilled_vector_registers},
+          {"spilled_scalar_registers", used.spilled_scalar_registers},
+          {"lds_bytes", used.lds_bytes},
+          {"private_bytes", used.private_bytes},
+          {"waves_per_simd", usage.waves},
+          {"max_waves_per_simd", usage.most_waves},
+          {"assembly", json_if(!usage.assembly.empty(), usage.assembly)}};
+}
+
 Json json_of(const KernelReport& kernel) {
   const KernelMetadata& metadata = kernel.metadata;
   const bool is_vector = metadata.mode == ExecutionMode::Vector;
@@ -137,6 +150,7 @@ Json json_of(const KernelReport& kernel) {
           {"static_shared_bytes", json_if(has_code(kernel), metadata.static_shared_bytes)},
           {"local_bytes", json_if(has_code(kernel), metadata.local_bytes)},
           {"slow_spots", json_if(has_code(kernel), json_of(metadata.slow_spots))},
+          {"gpu", kernel.usage ? json_of(*kernel.usage) : Json()},
           {"problems", json_of(kernel.problems)},
           {"missing",
            {{"device_functions", kernel.missing.functions}, {"instructions", kernel.missing.instructions}}}};
@@ -166,11 +180,21 @@ std::string text_of(const std::vector<Problem>& problems, std::string_view inden
   return text;
 }
 
+std::string text_of(const Usage& usage) {
+  const amd::Resources& used = usage.resources;
+  return fmt::format(
+      "    registers: {} vector, {} scalar; spilled: {} vector, {} scalar\n"
+      "    LDS: {} bytes; private: {} bytes a thread; occupancy: {} of {} waves a SIMD\n{}",
+      used.vector_registers, used.scalar_registers, used.spilled_vector_registers, used.spilled_scalar_registers,
+      used.lds_bytes, used.private_bytes, usage.waves, usage.most_waves, usage.assembly);
+}
+
 std::string text_of(const KernelReport& kernel) {
   const std::string title = fmt::format("  {}\n", demangle(kernel.name));
   if (!runs(kernel)) return title + text_of(kernel.problems, "    ");
   std::string text = fmt::format("{}    block {}x{}x{}: {}\n", title, kernel.block[0], kernel.block[1],
                                  kernel.block[2], runtime::describe_mode(kernel.metadata));
+  if (kernel.usage) text += text_of(*kernel.usage);
   for (const SlowSpot& spot : kernel.metadata.slow_spots) {
     text += fmt::format("    slow at {}:{}{}: {}\n", spot.file, spot.line,
                         spot.loop_depth != 0 ? ", in a loop" : "", explain(spot.cause).message);

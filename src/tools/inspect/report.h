@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "contract/compile_protocol.h"
+#include "tools/inspect/destination.h"
 
 // What `anywarp inspect` finds. docs/inspect.md describes its JSON form, which only ever gains fields.
 namespace anywarp::inspect {
@@ -43,6 +43,7 @@ struct KernelReport {
   DeviceNeeds missing;
   bool was_compiled = false;
   KernelMetadata metadata;  // only if it was, without problems
+  std::optional<Usage> usage;
 };
 
 struct ModuleReport {

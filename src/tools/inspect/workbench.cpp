@@ -3,12 +3,11 @@
 #include <charconv>
 #include <set>
 
-#include "runtime/device/backends.h"
 #include "runtime/device/cpu/host_machine.h"
 #include "runtime/device/limits.h"
-#include "runtime/device/vulkan/spirv_validator.h"
 #include "runtime/digest.h"
 #include "support/debug_options.h"
+#include "support/demangle.h"
 #include "support/prefix.h"
 #include "tools/inspect/parallel.h"
 #include "tools/inspect/progress_bar.h"
@@ -18,8 +17,7 @@ namespace {
 
 using runtime::Extent;
 using runtime::PtxSource;
-
-constexpr uint32_t kUsualBlockThreads = 256;
+using runtime::limits::kUsualBlockThreads;
 
 std::optional<Extent> parse_block(const std::string& text) {
   if (text.empty()) return std::nullopt;
@@ -71,17 +69,17 @@ Problem problem_from(const Error& error) {
   throw Error(error);
 }
 
-Workbench::Workbench(const KernelOptions& options)
+Workbench::Workbench(const KernelOptions& options, bool lists_assembly)
     : options_(options),
       block_(parse_block(options.block)),
-      device_(runtime::open_device(options.target)),
+      lists_assembly_(lists_assembly),
+      destination_(Destination::open(options.target, lists_assembly)),
       subject_(options.file),
-      target_(device_->vulkan_target()),
       threads_(options.jobs != 0 ? options.jobs : runtime::cpu::inspect_host_machine().cores),
       cache_(debug_options().bypasses_cache() ? "" : runtime::KernelCache::default_folder(),
              runtime::KernelCache::default_limit_bytes()),
       compiler_(install_prefix() / "libexec/anywarp-compiler", cache_,
-                device_->capabilities().code_identity) {}
+                destination_->code_identity()) {}
 
 Extent Workbench::likely_block(const Extent& required, uint32_t max_threads) const {
   if (required[0] != 0) return required;
@@ -109,6 +107,11 @@ std::vector<std::optional<Problem>> Workbench::read_modules(
 }
 
 void Workbench::keep_sample(std::vector<Job>& jobs) const {
+  if (!options_.kernel.empty()) {
+    std::erase_if(jobs, [&](const Job& job) {
+      return (job.kernel + " " + demangle(job.kernel)).find(options_.kernel) == std::string::npos;
+    });
+  }
   if (!options_.sample) return;
   const auto lot_of = [&](const Job& job) {
     return runtime::digest(fmt::format("{} {} {}", options_.seed, job.module, job.kernel));
@@ -121,16 +124,25 @@ void Workbench::keep_sample(std::vector<Job>& jobs) const {
   std::erase_if(jobs, [&](const Job& job) { return !lots.contains(lot_of(job)); });
 }
 
+CompileOptions Workbench::options_for(const Job& job) const {
+  CompileOptions options = runtime::options_for(job.kernel, job.specialisation, destination_->target());
+  if (options.amd) options.amd->lists_assembly = lists_assembly_;
+  return options;
+}
+
 void Workbench::compile(Job& job, const PtxSource& source) const {
-  const CompileOptions options = runtime::options_for(job.kernel, job.specialisation, target_);
+  const CompileOptions options = options_for(job);
   try {
     std::optional<runtime::KernelImage> image = compiler_.find_cached(source, options);
     job.was_cached = image.has_value();
     if (!image) image = compiler_.compile(source, options);
-    if (target_ != nullptr) runtime::vk::validate_if_asked(image->compiled.code, job.kernel);
+    job.usage = destination_->measure(image->compiled, job.kernel);
     job.metadata = std::move(image->compiled.metadata);
   } catch (const Error& error) {
     job.problem = problem_from(error);
+  } catch (const runtime::Failure& failure) {
+    if (failure.code() != CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES) throw;
+    job.problem = {Cause::OverLimit, failure.what()};
   }
 }
 
@@ -149,7 +161,7 @@ void Workbench::compile(std::vector<Job>& jobs) const {
 
 bool Workbench::is_cached(const Job& job) const {
   const PtxSource source(ptx_of(subject_.modules[job.module].image));
-  return compiler_.find_cached(source, runtime::options_for(job.kernel, job.specialisation, target_))
+  return compiler_.find_cached(source, options_for(job))
       .has_value();
 }
 

@@ -6,6 +6,7 @@
 
 #include "api/blas/host/openblas.h"
 #include "api/blas/operations.h"
+#include "api/blas/storage.h"
 
 // Blocks of matrices as OpenBLAS takes them.
 namespace anywarp::blas::host {
@@ -43,17 +44,11 @@ inline std::optional<Matrix> bandless_part(const Matrix& matrix, Block block) {
 template <typename T>
 std::optional<Operand<T>> in_place(const Matrix& whole, Block block) {
   const std::optional<Matrix> matrix = bandless_part(whole, block);
-  if (!matrix || !matrix->is_plain() || matrix->format != kFormatOf<T>) return std::nullopt;
-  if (block.rows() > INT_MAX || block.columns() > INT_MAX) return std::nullopt;
-  for (const bool is_transposed : {false, true}) {
-    const Matrix stored = is_transposed ? matrix->transposed() : *matrix;
-    const Block part = is_transposed ? block.transposed() : block;
-    const int64_t leading = part.columns() == 1 ? part.rows() : stored.column_step;
-    if ((stored.row_step != 1 && part.rows() != 1) || leading < part.rows() || leading > INT_MAX) continue;
-    return Operand<T>{static_cast<T*>(stored.data) + stored.index_of(part.top, part.left),
-                      static_cast<int>(leading), is_transposed, stored.is_conjugated};
-  }
-  return std::nullopt;
+  if (!matrix || matrix->format != kFormatOf<T>) return std::nullopt;
+  const std::optional<ColumnMajor> layout = as_column_major(*matrix, block.rows(), block.columns());
+  if (!layout) return std::nullopt;
+  return Operand<T>{static_cast<T*>(matrix->data) + matrix->index_of(block.top, block.left), layout->leading,
+                    layout->is_transposed, matrix->is_conjugated};
 }
 
 // The routine for T.

@@ -3,7 +3,6 @@ add_library(anywarp_cpu_target STATIC
   atomics.cpp
   block_context.cpp
   compile_for_cpu.cpp
-  link.cpp
   lower_environment.cpp
   machine.cpp
   thread_mode.cpp
@@ -51,4 +50,4 @@ add_library(anywarp_cpu_target STATIC
   vector/whole_functions.cpp
   vector/widen_instruction.cpp
   vector/widen_warp_function.cpp)
-target_link_libraries(anywarp_cpu_target PUBLIC anywarp_analysis anywarp_contract anywarp_ir PRIVATE anywarp_passes anywarp::lld)
+target_link_libraries(anywarp_cpu_target PUBLIC anywarp_analysis anywarp_contract anywarp_ir PRIVATE anywarp_passes anywarp_link)

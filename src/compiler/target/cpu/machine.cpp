@@ -15,7 +15,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/passes/pass_runner.h"
-#include "compiler/target/cpu/link.h"
+#include "compiler/target/link.h"
 #include "support/debug_options.h"
 #include "support/error.h"
 

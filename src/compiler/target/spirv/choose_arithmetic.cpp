@@ -5,7 +5,6 @@
 
 #include "compiler/ir/editing.h"
 #include "compiler/ir/thread_ir.h"
-#include "compiler/target/spirv/operations.h"
 
 namespace anywarp::spirv {
 namespace {
@@ -47,7 +46,7 @@ void use_native_approximations(llvm::Module& module) {
 }
 
 void lower_halves(Kernel& kernel) {
-  const bool is_native = kernel.target.f16.supported && kernel.target.f16.keeps_subnormals;
+  const bool is_native = kernel.device.f16.supported && kernel.device.f16.keeps_subnormals;
   for (Instruction* cast : ir::instructions_of(kernel.function)) {
     llvm::IRBuilder<> builder(cast);
     const auto convert = [&](Operation operation, const char* name, llvm::Type* result,

@@ -3,33 +3,21 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
-#include "compiler/analysis/accesses.h"
-#include "compiler/analysis/parameter_roles.h"
-#include "compiler/ir/intrinsics.h"
+#include "compiler/analysis/hazards.h"
 #include "compiler/ir/thread_ir.h"
 #include "compiler/passes/emulate_floats.h"
 #include "compiler/passes/expand_intrinsics.h"
 #include "compiler/passes/flush_in_hardware.h"
-#include "compiler/passes/inline_functions.h"
-#include "compiler/passes/memory_layout.h"
-#include "compiler/passes/normalise_loops.h"
-#include "compiler/passes/order_shared_reuse.h"
 #include "compiler/passes/pass_runner.h"
 #include "compiler/passes/prepare_kernel.h"
 #include "compiler/passes/split_wide_integers.h"
+#include "compiler/target/gpu/resolve_addresses.h"
+#include "compiler/target/gpu/stages.h"
 #include "compiler/target/spirv/choose_arithmetic.h"
-#include "compiler/target/spirv/choose_mode.h"
 #include "compiler/target/spirv/emit_module.h"
-#include "compiler/target/spirv/exits.h"
 #include "compiler/target/spirv/hide_from_driver.h"
-#include "compiler/target/spirv/launch_record.h"
 #include "compiler/target/spirv/legalise_accesses.h"
-#include "compiler/target/spirv/lower_environment.h"
-#include "compiler/target/spirv/place_memory.h"
-#include "compiler/target/spirv/report_failures.h"
-#include "compiler/target/spirv/resolve_addresses.h"
-#include "compiler/target/spirv/schedule_threads.h"
-#include "compiler/target/spirv/structurise.h"
+#include "compiler/target/spirv/push_constants.h"
 #include "support/debug_options.h"
 #include "support/error.h"
 
@@ -38,67 +26,37 @@ namespace {
 
 class Pipeline {
  public:
-  Pipeline(llvm::Module& module, const CompileOptions& options, KernelMetadata& metadata)
-      : module_(module), kernel_(ir::kernel_of(module), options, metadata), passes_(module) {}
+  Pipeline(llvm::Module& module, const CompileOptions& options, const vulkan::Options& variant, KernelMetadata& metadata)
+      : module_(module), kernel_(ir::kernel_of(module), options, variant, metadata), passes_(module) {}
 
   std::string run() {
     prepare();
-    lower_to_integers();
-    passes_.run("choose_mode", [&] { choose_mode(kernel_); });
+    gpu::analyse(kernel_);
     fit_to_device();
     return emit();
   }
 
  private:
   void prepare() {
-    if (!kernel_.target.f32.keeps_subnormals || kernel_.target.f32.has_flush_mode) {
+    if (!kernel_.device.f32.keeps_subnormals || kernel_.device.f32.has_flush_mode) {
       passes_.run("flush_in_hardware",
                   [&] { kernel_.metadata.flushes_subnormals = flush_in_hardware(module_); });
     }
     passes_.run("use_native_approximations", [&] { use_native_approximations(module_); });
     prepare_kernel(module_);
-    passes_.run("lower_library_calls", [&] {
-      inline_calls(module_);
-      check_support(kernel_);
+    gpu::flatten(kernel_);
+    check_doubles();
+    passes_.run("lower_halves", [&] {
       lower_halves(kernel_);
-      lower_prints(kernel_);
-      link_routines(module_);
-      gather_failures(kernel_);
+      gpu::link_routines(module_);
     });
   }
 
-  bool relies_on_warps() const {
-    return kernel_.target.warp_lanes < 32 ||
-           llvm::any_of(
-               llvm::instructions(kernel_.function),
-               [](const llvm::Instruction& instruction) {
-                 return instruction.isVolatile() || ir::has_effect(instruction, ir::Effect::WarpCollective);
-               });
-  }
-
-  void lower_to_integers() {
-    passes_.run("resolve_addresses", [&] {
-      lay_out_memory(module_, kernel_.metadata);
-      kernel_.metadata.roles = find_parameter_roles(kernel_.function);
-      order_shared_reuse(kernel_.function, kernel_.options.block);
-      resolve_addresses(kernel_);
-    });
-    passes_.run("lower_environment", [&] {
-      if (relies_on_warps()) kernel_.lay_out_warps();
-      lower_environment(kernel_);
-    });
-    // Nothing here may copy a barrier or a warp operation, or move code to where other threads run it.
-    passes_.run_llvm(
-        "simplify",
-        "function(early-cse,simplifycfg,instcombine<no-verify-fixpoint>,early-cse,simplifycfg,adce)");
-    normalise();
-    expose_addresses(kernel_.function);
-  }
-
-  void normalise() {
-    passes_.run_llvm("lower_switches", "function(lower-switch)");
-    exit_block(kernel_.function);
-    normalise_loops(module_);
+  void check_doubles() const {
+    for (const llvm::Instruction& instruction : llvm::instructions(kernel_.function)) {
+      if (!kernel_.device.f64.supported && instruction.getType()->isDoubleTy())
+        fail(ErrorKind::Unsupported, "{}", describe("it needs doubles, which this device lacks", instruction));
+    }
   }
 
   FloatGaps gaps_in(const vulkan::FloatTraits& format) const {
@@ -106,25 +64,22 @@ class Pipeline {
             .fused_fma = !format.fuses_fma,
             .exact_division = !format.divides_exactly,
             .exact_root = !format.has_exact_root,
-            .rounding_to_integers = kernel_.target.rounds_wrongly,
+            .rounding_to_integers = kernel_.device.rounds_wrongly,
             .must_flush = kernel_.metadata.flushes_subnormals};
   }
 
   // Routines bring their own intrinsics and pointers, and 128-bit integers.
   void link_and_expand() {
-    link_routines(module_);
+    gpu::link_routines(module_);
     expand_intrinsics(kernel_.function);
-    expand_pointer_arithmetic(kernel_.function);
+    gpu::expand_pointer_arithmetic(kernel_.function);
     split_wide_integers(kernel_.function);
-    expand_pointer_arithmetic(kernel_.function);
+    gpu::expand_pointer_arithmetic(kernel_.function);
   }
 
   void fit_to_device() {
-    normalise();
-    passes_.run("place_memory", [&] {
-      place_memory(kernel_);
-      lower_failures(kernel_);
-      lower_heap_calls(kernel_);
+    gpu::place(kernel_);
+    passes_.run("link_routines", [&] {
       lock_wide_accesses(kernel_);
       link_and_expand();
     });
@@ -132,28 +87,16 @@ class Pipeline {
     passes_.run("legalise_accesses", [&] { legalise_accesses(kernel_); });
     passes_.run_llvm("clean_up", "function(instsimplify,early-cse,dce)");
     passes_.run("emulate_floats", [&] {
-      emulate_floats(kernel_.function, gaps_in(kernel_.target.f32), gaps_in(kernel_.target.f64));
+      emulate_floats(kernel_.function, gaps_in(kernel_.device.f32), gaps_in(kernel_.device.f64));
     });
-    if (kernel_.metadata.mode == ExecutionMode::Threads) {
-      normalise();
-      passes_.run("schedule_threads", [&] { schedule_threads(kernel_); });
-    }
-    passes_.run("link_routines", [&] {
-      lower_block_ids(kernel_);
-      link_and_expand();
-    });
+    gpu::schedule(kernel_);
+    passes_.run("link_routines", [&] { link_and_expand(); });
     passes_.run_llvm("clean_up", "function(instsimplify,dce)");
     passes_.run("hide_from_driver", [&] { hide_from_driver(kernel_); });
   }
 
   std::string emit() {
-    normalise();
-    Constructs constructs;
-    passes_.run("structurise", [&] {
-      constructs = structurise(kernel_);
-      lower_linear_ids(kernel_);
-    });
-    passes_.run_llvm("promote_variables", "function(mem2reg,instsimplify,early-cse,dce)");
+    const Constructs constructs = gpu::align_threads(kernel_);
     passes_.run("hide_uniform_addresses", [&] { hide_uniform_addresses(constructs, kernel_); });
     passes_.run("push_record_words", [&] { push_record_words(kernel_); });
     passes_.run_llvm("clean_up", "function(early-cse)");
@@ -171,10 +114,10 @@ class Pipeline {
 
 }  // namespace
 
-CompiledKernel compile_for_vulkan(llvm::Module& module, const CompileOptions& options) {
+CompiledKernel compile_for_vulkan(llvm::Module& module, const CompileOptions& options, const vulkan::Options& variant) {
   CompiledKernel kernel;
   try {
-    kernel.code = Pipeline(module, options, kernel.metadata).run();
+    kernel.code = Pipeline(module, options, variant, kernel.metadata).run();
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::Unsupported) throw;
     fail(error.kind(), "it cannot run on Vulkan: {}; use --device cpu", error.what());

@@ -3,7 +3,6 @@
 #include "compiler/analysis/accesses.h"
 #include "compiler/target/spirv/emit_arithmetic.h"
 #include "compiler/target/spirv/emit_memory.h"
-#include "compiler/target/spirv/operations.h"
 
 namespace anywarp::spirv {
 namespace {
@@ -71,20 +70,20 @@ class ModuleEmitter {
     llvm::append_range(entry, v_.interface());
     v_.add(Section::Entry, spv::OpEntryPoint, entry);
     v_.add(Section::Entry, spv::OpExecutionMode,
-           {main_, spv::ExecutionModeLocalSize, kernel_.metadata.vulkan.invocations, 1, 1});
-    if (kernel_.target.has_subgroup_uniform_flow && v_.has(spv::CapabilityGroupNonUniform)) {
+           {main_, spv::ExecutionModeLocalSize, kernel_.metadata.gpu.invocations, 1, 1});
+    if (kernel_.device.has_subgroup_uniform_flow && v_.has(spv::CapabilityGroupNonUniform)) {
       v_.require_extension("SPV_KHR_subgroup_uniform_control_flow");
       v_.add(Section::Entry, spv::OpExecutionMode, {main_, spv::ExecutionModeSubgroupUniformControlFlowKHR});
     }
     // For every format, since a device may not let their modes differ.
-    ask_for_exact_floats(kernel_.target.f16, 16);
-    ask_for_exact_floats(kernel_.target.f32, 32);
-    ask_for_exact_floats(kernel_.target.f64, 64);
+    ask_for_exact_floats(kernel_.device.f16, 16);
+    ask_for_exact_floats(kernel_.device.f32, 32);
+    ask_for_exact_floats(kernel_.device.f64, 64);
   }
 
   Id emit(Instruction& instruction) {
     if (is_access(instruction)) return memory_.access(instruction);
-    if (const std::optional<Operation> operation = called_operation(instruction))
+    if (const std::optional<Operation> operation = gpu::called_operation(instruction))
       return emit_operation(*operation, instruction);
     if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
       Words operands = {v_.type_of(phi->getType()), v_.id_of(phi)};
@@ -138,7 +137,7 @@ class ModuleEmitter {
   Id read_pushed(uint32_t index) {
     if (pushed_ == 0) {
       pushed_ = v_.variable(spv::StorageClassPushConstant,
-                            v_.block_of(Words(kernel_.metadata.vulkan.pushed_words.size(), words(1)), 4));
+                            v_.block_of(Words(kernel_.metadata.gpu.pushed_words.size(), words(1)), 4));
     }
     const Id pointer = v_.compute(spv::OpAccessChain, v_.pointer(spv::StorageClassPushConstant, words(1)),
                                   {pushed_, v_.word(index)});
@@ -155,7 +154,7 @@ class ModuleEmitter {
   Id ballot(Id predicate) {
     const Id votes = across_subgroup(spv::OpGroupNonUniformBallot, spv::CapabilityGroupNonUniformBallot,
                                      words(4), {predicate});
-    if (kernel_.target.subgroup_lanes > 32)
+    if (kernel_.device.subgroup_lanes > 32)
       return v_.compute(spv::OpBitcast, v_.integer(64),
                         {v_.compute(spv::OpVectorShuffle, words(2), {votes, votes, 0, 1})});
     return v_.compute(spv::OpUConvert, v_.integer(64),
@@ -175,7 +174,7 @@ class ModuleEmitter {
         return read_built_in(operation == Operation::SubgroupIndex ? spv::BuiltInSubgroupId
                                                                    : spv::BuiltInSubgroupLocalInvocationId);
       case Operation::WorkgroupId: return read_built_in(spv::BuiltInWorkgroupId, constant());
-      case Operation::WorkgroupCount: return read_built_in(spv::BuiltInNumWorkgroups, constant());
+      case Operation::Pause: return 0;
       case Operation::PushedWord: return read_pushed(constant());
       case Operation::WidenHalf: {
         const Id half = v_.compute(spv::OpBitcast, v_.real(16),

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "compiler/target/spirv/kernel.h"
-#include "compiler/target/spirv/structured_builder.h"
 
 namespace anywarp::spirv {
 

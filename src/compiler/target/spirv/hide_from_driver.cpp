@@ -7,8 +7,7 @@
 #include "compiler/ir/editing.h"
 #include "compiler/ir/thread_ir.h"
 #include "compiler/passes/soft_float.h"
-#include "compiler/target/spirv/launch_record.h"
-#include "compiler/target/spirv/operations.h"
+#include "compiler/target/gpu/launch_record.h"
 
 namespace anywarp::spirv {
 namespace {
@@ -23,7 +22,7 @@ Value* bits_of(llvm::IRBuilderBase& builder, Value* value) {
 Value* hide(llvm::IRBuilderBase& builder, Value* value) {
   Value* bits = bits_of(builder, value);
   Value* zero =
-      builder.CreateZExtOrTrunc(read_header(builder, &vulkan_abi::LaunchHeader::zero), bits->getType());
+      builder.CreateZExtOrTrunc(gpu::read_header(builder, &gpu_abi::LaunchHeader::zero), bits->getType());
   return builder.CreateBitCast(builder.CreateAdd(bits, zero), value->getType());
 }
 
@@ -37,7 +36,7 @@ void hide_operands(Instruction& instruction, llvm::function_ref<bool(const Value
 bool is_flushed(const Kernel& kernel, const llvm::Type* type) {
   const unsigned bits = type->getScalarSizeInBits();
   if (bits == 32 && kernel.metadata.flushes_subnormals) return true;
-  return bits >= 32 && !(bits == 64 ? kernel.target.f64 : kernel.target.f32).keeps_subnormals;
+  return bits >= 32 && !(bits == 64 ? kernel.device.f64 : kernel.device.f32).keeps_subnormals;
 }
 
 // A negation or a magnitude may flush a subnormal too, which matters unless only arithmetic uses it.
@@ -113,7 +112,7 @@ void hide_address(Instruction& load) {
   llvm::IRBuilder<> builder(&load);
   llvm::Use& pointer = *pointer_operand(load);
   Value* zero = builder.CreateAnd(call(builder, Operation::SubgroupLane),
-                                  read_header(builder, &vulkan_abi::LaunchHeader::zero));
+                                  gpu::read_header(builder, &gpu_abi::LaunchHeader::zero));
   Value* address = builder.CreateAdd(address_of(load), builder.CreateZExt(zero, builder.getInt64Ty()));
   pointer.set(builder.CreateIntToPtr(address, pointer->getType()));
 }
@@ -126,12 +125,12 @@ void hide_from_driver(Kernel& kernel) {
       if (is_flushed(kernel, instruction->getType())) step(*instruction);
     }
   }
-  if (!kernel.target.fails_to_join_words) return;
+  if (!kernel.device.fails_to_join_words) return;
   for (Instruction* instruction : ir::instructions_of(kernel.function)) hide_words(*instruction);
 }
 
 void hide_uniform_addresses(const Constructs& constructs, Kernel& kernel) {
-  if (!kernel.target.runs_skipped_branches) return;
+  if (!kernel.device.runs_skipped_branches) return;
   expose_addresses(kernel.function);
   llvm::SetVector<Instruction*> loads;
   for (llvm::BasicBlock& block : kernel.function) {

@@ -1,52 +1,24 @@
 #pragma once
 
-#include <llvm/IR/IRBuilder.h>
-
-#include "contract/compile_protocol.h"
+#include "compiler/target/gpu/kernel.h"
+#include "compiler/target/gpu/operations.h"
+#include "compiler/target/gpu/structured_builder.h"
 
 namespace anywarp::spirv {
 
-// A kernel on its way to SPIR-V, with what its passes have decided.
-struct Kernel {
-  Kernel(llvm::Function& function, const CompileOptions& options, KernelMetadata& metadata);
+using gpu::Construct;
+using gpu::Constructs;
+using gpu::Operation;
+using gpu::pointer_to;
 
-  // Gives the workgroup whole warps, each made of whole subgroups or lying within one. The invocations that
-  // are no threads exit at once.
-  void lay_out_warps();
+struct Kernel : gpu::Kernel {
+  Kernel(llvm::Function& function, const CompileOptions& options, const vulkan::Options& variant, KernelMetadata& metadata)
+      : gpu::Kernel(function, options, variant.target, metadata), device(variant.target) {
+    dynamic_shared_capacity = variant.dynamic_shared_capacity;
+    translates_addresses = variant.translates_addresses;
+  }
 
-  bool has_native_warps() const { return warp_lanes <= target.subgroup_lanes; }
-  // The index in the workgroup of the invocation that runs this thread.
-  llvm::Value* invocation(llvm::IRBuilderBase& builder) const;
-
-  llvm::Function& function;
-  const CompileOptions& options;
-  const vulkan::Options& variant;
-  const vulkan::Target& target;
-  KernelMetadata& metadata;
-
-  uint32_t threads;
-  uint32_t linear_ids;  // with those of the invocations that are no threads
-  uint32_t warp_lanes;  // those that exist
-  bool has_warp_layout = false;
-
-  // Places in the device's shared memory, after the program's own.
-  struct {
-    uint32_t counters = 0;   // two words, for votes of the workgroup
-    uint32_t block_id = 0;   // one word, if the kernel counts its blocks
-    uint32_t scheduler = 0;  // in thread mode
-    uint32_t exchange = 0;   // for warps wider than a subgroup: two sets of slots, of a word per invocation
-    uint32_t exchange_slots = 0;
-    uint32_t end = 0;
-  } shared;
-  uint32_t private_bytes = 0;  // local memory that is not in scratch
+  const vulkan::Target& device;
 };
-
-llvm::Value* pointer_to(llvm::IRBuilderBase& builder, llvm::Value* address, unsigned space);
-llvm::Value* load_invariant(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* pointer);
-
-// Calls a function of routines/. link_routines inlines those that are called.
-llvm::Value* call_routine(llvm::IRBuilderBase& builder, const char* name, llvm::Type* result,
-                          llvm::ArrayRef<llvm::Value*> operands);
-void link_routines(llvm::Module& module);
 
 }  // namespace anywarp::spirv

@@ -5,7 +5,7 @@
 #include "compiler/analysis/accesses.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/thread_ir.h"
-#include "compiler/target/spirv/launch_record.h"
+#include "compiler/target/gpu/launch_record.h"
 
 namespace anywarp::spirv {
 namespace {
@@ -160,8 +160,8 @@ void legalise(const vulkan::Target& target, Instruction& access) {
 void lock_round(Instruction& access) {
   make_volatile(access);
   llvm::IRBuilder<> builder(&access);
-  Value* index = builder.CreateAnd(builder.CreateLShr(address_of(access), 4), vulkan_abi::kLocks - 1);
-  Value* locks = read_header(builder, &vulkan_abi::LaunchHeader::locks);
+  Value* index = builder.CreateAnd(builder.CreateLShr(address_of(access), 4), gpu_abi::kLocks - 1);
+  Value* locks = gpu::read_header(builder, &gpu_abi::LaunchHeader::locks);
   Value* lock = pointer_to(builder, builder.CreateAdd(locks, builder.CreateShl(index, 2)), ir::Global);
   const auto set_lock = [&](uint32_t value, AtomicOrdering ordering) {
     return builder.CreateAtomicRMW(AtomicRMWInst::Xchg, lock, builder.getInt32(value), {}, ordering);
@@ -201,7 +201,7 @@ void legalise_accesses(Kernel& kernel) {
   }
   expose_addresses(kernel.function);
   for (Instruction* access : ir::instructions_of(kernel.function)) {
-    if (is_access(*access)) legalise(kernel.target, *access);
+    if (is_access(*access)) legalise(kernel.device, *access);
   }
 }
 

@@ -55,6 +55,7 @@ class CpuQueue final : public Queue, public std::enable_shared_from_this<CpuQueu
   bool start(const Transfer& transfer);
   bool start(const HostCall& call);
   bool start(const Tasks& tasks);
+  static bool start(const HipCall& /*call*/) { std::abort(); }  // the core gives these only to the HIP device
   bool start(const Wait& wait);
 
   Engine& engine_;

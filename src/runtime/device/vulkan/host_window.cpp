@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "contract/vulkan_abi.h"
+#include "contract/gpu_abi.h"
 #include "runtime/device/cpu/mapping.h"
 #include "runtime/device/vulkan/driver_threads.h"
 #include "runtime/device/vulkan/settings.h"
@@ -13,7 +13,7 @@
 namespace anywarp::runtime::vk {
 namespace {
 
-constexpr size_t kPageBytes = size_t{1} << vulkan_abi::kPageShift;
+constexpr size_t kPageBytes = size_t{1} << gpu_abi::kPageShift;
 constexpr int kReservation = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 // Left empty at each end, so that a pointer a little outside its array still counts as in the window.
 constexpr size_t kMarginBytes = 32 * kPageBytes;

@@ -12,7 +12,7 @@
 namespace anywarp::runtime::vk {
 
 // The host addresses of pinned, managed and virtual memory, and the page table by which kernels reach them
-// (vulkan_abi.h). Thread-safe. Never destroyed.
+// (gpu_abi.h). Thread-safe. Never destroyed.
 class HostWindow {
  public:
   explicit HostWindow(const Gpu& gpu) : gpu_(gpu) {}

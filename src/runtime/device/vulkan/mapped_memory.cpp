@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "contract/vulkan_abi.h"
+#include "contract/gpu_abi.h"
 
 namespace anywarp::runtime::vk {
 namespace {
 
-static_assert(VirtualMemory::kGranularity == size_t{1} << vulkan_abi::kPageShift);
+static_assert(VirtualMemory::kGranularity == size_t{1} << gpu_abi::kPageShift);
 
 struct OwnPages final : Pages {
   explicit OwnPages(std::unique_ptr<Piece> piece) : piece(std::move(piece)) {}

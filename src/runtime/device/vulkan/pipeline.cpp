@@ -49,7 +49,7 @@ class SavedWork {
   VkPipelineCache handle_ = VK_NULL_HANDLE;
 };
 
-void check_limits(const Adapter& adapter, const vulkan::Metadata& metadata, const std::string& name) {
+void check_limits(const Adapter& adapter, const gpu::Metadata& metadata, const std::string& name) {
   const VkPhysicalDeviceLimits& limits = adapter.properties.limits;
   const uint32_t most = std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]);
   if (metadata.invocations <= most) return;
@@ -63,7 +63,7 @@ VkResult create(const Gpu& gpu, const std::string& code, uint32_t invocations, V
   const Adapter& adapter = gpu.adapter;
   VkComputePipelineCreateInfo info = pipeline_info(gpu.layout);
   if (adapter.features.statistics.pipelineExecutableInfo != 0)
-    info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+    info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR | VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
   if (adapter.features.sizes.computeFullSubgroups != 0 && invocations % adapter.target.subgroup_lanes == 0)
     info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size = {
@@ -71,6 +71,10 @@ VkResult create(const Gpu& gpu, const std::string& code, uint32_t invocations, V
       adapter.target.subgroup_lanes};
   if (adapter.sets_subgroup_size) chain(info.stage, size);
   return compile_shader(gpu, code, info, cache, pipeline);
+}
+
+VkPipelineExecutableInfoKHR executable_of(VkPipeline pipeline) {
+  return {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, nullptr, pipeline, 0};
 }
 
 }  // namespace
@@ -97,7 +101,7 @@ VkResult compile_shader(const Gpu& gpu, const std::string& code, VkComputePipeli
 }
 
 Pipeline::Pipeline(const Gpu& gpu, KernelCache& cache, const CompiledKernel& kernel, KernelBindings bindings)
-    : gpu_(gpu), metadata_(kernel.metadata.vulkan), bindings_(std::move(bindings)) {
+    : gpu_(gpu), metadata_(kernel.metadata.gpu), bindings_(std::move(bindings)) {
   gpu.require_driver();
   if (!kernel.code.starts_with("\x03\x02\x23\x07"))
     fail(ErrorKind::Internal, "the code of kernel {} is not SPIR-V", bindings_.name);
@@ -125,8 +129,7 @@ Pipeline::~Pipeline() {
 std::vector<std::pair<std::string, uint64_t>> Pipeline::statistics() const {
   std::vector<std::pair<std::string, uint64_t>> result;
   if (gpu_.adapter.features.statistics.pipelineExecutableInfo == 0) return result;
-  const VkPipelineExecutableInfoKHR executable = {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, nullptr,
-                                                  handle_, 0};
+  const VkPipelineExecutableInfoKHR executable = executable_of(handle_);
   for (const VkPipelineExecutableStatisticKHR& statistic : enumerate(
            [&](auto... out) {
              gpu_.api.GetPipelineExecutableStatisticsKHR(gpu_.device, &executable, out...);
@@ -137,6 +140,19 @@ std::vector<std::pair<std::string, uint64_t>> Pipeline::statistics() const {
       result.emplace_back(statistic.name, statistic.value.u64);
   }
   return result;
+}
+
+std::string Pipeline::listing() const {
+  const VkPipelineExecutableInfoKHR executable = executable_of(handle_);
+  const auto get = [&](auto... out) { gpu_.api.GetPipelineExecutableInternalRepresentationsKHR(gpu_.device, &executable, out...); };
+  auto forms = enumerate(get, structure<VkPipelineExecutableInternalRepresentationKHR>(
+                                  VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INTERNAL_REPRESENTATION_KHR));
+  if (forms.empty()) return "";
+  std::string text(forms.back().dataSize, '\0');
+  forms.back().pData = text.data();
+  auto count = static_cast<uint32_t>(forms.size());
+  get(&count, forms.data());
+  return text.substr(0, text.find('\0'));
 }
 
 }  // namespace anywarp::runtime::vk

@@ -19,14 +19,16 @@ class Pipeline final : public LoadedKernel {
   ~Pipeline() override;
 
   VkPipeline handle() const { return handle_; }
-  const vulkan::Metadata& metadata() const { return metadata_; }
+  const gpu::Metadata& metadata() const { return metadata_; }
   const KernelBindings& bindings() const { return bindings_; }
   // Such as registers and spills, in the driver's words. Empty without ANYWARP_VULKAN=statistics.
   std::vector<std::pair<std::string, uint64_t>> statistics() const;
+  // The last of the driver's forms of the code, which is the nearest to the machine. It needs that word too.
+  std::string listing() const;
 
  private:
   const Gpu& gpu_;
-  const vulkan::Metadata metadata_;
+  const gpu::Metadata metadata_;
   const KernelBindings bindings_;
   VkPipeline handle_ = VK_NULL_HANDLE;
 };

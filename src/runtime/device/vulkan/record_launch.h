@@ -1,6 +1,6 @@
 #pragma once
 
-#include "contract/vulkan_abi.h"
+#include "contract/gpu_abi.h"
 #include "runtime/device/vulkan/batch.h"
 #include "runtime/device/vulkan/pipeline.h"
 
@@ -10,7 +10,7 @@ inline const Pipeline& pipeline_of(const Launch& launch) {
   return static_cast<const Pipeline&>(*launch.kernel);
 }
 
-// Records launches as vulkan_abi.h says. It holds the scratch memory and the counters that they take turns
+// Records launches as gpu_abi.h says. It holds the scratch memory and the counters that they take turns
 // with.
 class LaunchRecorder {
  public:
@@ -20,18 +20,16 @@ class LaunchRecorder {
   void record(Batch& batch, const Launch& launch, Address status, uint32_t tag);
 
  private:
-  vulkan_abi::LaunchHeader header_of(const Batch& batch, const Launch& launch);
+  gpu_abi::LaunchHeader header_of(const Batch& batch, const Launch& launch);
   void create_locks(Batch& batch);
-  void reset_counters(Batch& batch, const Launch& launch, vulkan_abi::LaunchHeader& header);
-  uint64_t provide_scratch(Batch& batch, const Launch& launch, vulkan_abi::LaunchHeader& header);
-  void dispatch(Batch& batch, const vulkan::Metadata& metadata, vulkan_abi::LaunchHeader header,
-                const Extent& size);
+  void reset_counters(Batch& batch, const Launch& launch, gpu_abi::LaunchHeader& header);
+  uint64_t provide_scratch(Batch& batch, const Launch& launch, gpu_abi::LaunchHeader& header);
+  void dispatch(Batch& batch, const gpu::Metadata& metadata, gpu_abi::LaunchHeader header);
 
   std::shared_ptr<const Piece> scratch_;
   uint64_t scratch_bytes_ = 0;
   std::unique_ptr<Piece> counters_;
   std::unique_ptr<Piece> locks_;
-  uint64_t last_grid_id_ = 0;
   std::vector<std::byte> record_;
 };
 

@@ -2,10 +2,9 @@
 
 #include <map>
 
-#include "contract/vulkan_abi.h"
+#include "contract/gpu_abi.h"
 #include "runtime/device/vulkan/batch.h"
 
-// What kernels leave in a vulkan_abi::Status: their printing, their assertions and their failure.
 namespace anywarp::runtime::vk {
 
 // Fetches text from device memory, after all that has been submitted. For one thread.
@@ -34,14 +33,14 @@ class Reports {
   Address address() const { return place_.on_device; }
   bool serves(const FaultSignal& faults) const { return faults_.get() == &faults; }
   const FaultSignal& faults() const { return *faults_; }
-  bool has_failure() const { return status().failure != vulkan_abi::Failure::None; }
+  bool has_failure() const { return status().failure != gpu_abi::Failure::None; }
   // Makes the kernels leave their polling loops.
   void cancel() const;
   // When the batch has finished: prints, and raises the fault. A launch's tag is its index in `kernels`.
   void deliver(const std::vector<const std::string*>& kernels, StringReader& strings) const;
 
  private:
-  vulkan_abi::Status& status() const { return *reinterpret_cast<vulkan_abi::Status*>(place_.on_host); }
+  gpu_abi::Status& status() const { return *reinterpret_cast<gpu_abi::Status*>(place_.on_host); }
 
   std::shared_ptr<FaultSignal> faults_;
   uint32_t capacity_;

@@ -84,7 +84,8 @@ Capabilities capabilities_of(const Adapter& adapter) {
           .code_identity = "vulkan",
           .is_host = false,
           .is_integrated = adapter.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
-          .maps_host_memory = imports};
+          .maps_host_memory = imports,
+.has_virtual_memory = imports};
 }
 
 std::string describe(const vulkan::FloatTraits& format, bool divides) {
@@ -129,13 +130,13 @@ class VulkanDevice final : public Device {
 
   Sharing* sharing() override { return adapter_.shares_memory ? &session().mapped : nullptr; }
 
-  const vulkan::Target* vulkan_target() override {
+  Target target() override {
     const std::lock_guard lock(target_mutex_);
     if (!target_) target_ = probe_target(session(), cache_);
-    return &*target_;
+    return {.vulkan = &*target_};
   }
 
-  AddressRange translated_addresses() const override {
+  AddressRange host_addresses() const override {
     const HostWindow& window = session().allocator.window();
     return window.needs_translation() || !capabilities_.maps_host_memory ? window.used_range()
                                                                          : AddressRange{};
@@ -154,7 +155,7 @@ class VulkanDevice final : public Device {
   }
 
   std::vector<Detail> details() override {
-    const vulkan::Target& target = *vulkan_target();
+    const vulkan::Target& target = *this->target().vulkan;
     const uint32_t version = adapter_.properties.apiVersion;
     return {{"kind", adapter_.kind()},
             {"driver", adapter_.driver},

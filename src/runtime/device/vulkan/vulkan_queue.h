@@ -46,6 +46,7 @@ class VulkanQueue final : public Queue, public std::enable_shared_from_this<Vulk
   bool issue(const Fill& fill);
   bool issue(const HostCall& call);
   static bool issue(const Tasks& /*tasks*/) { std::abort(); }  // the core gives these only to the CPU
+  static bool issue(const HipCall& /*call*/) { std::abort(); }
   bool issue(const Wait& wait);
 
   Engine& engine_;
