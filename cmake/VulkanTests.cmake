@@ -21,6 +21,7 @@ endfunction()
 function(anywarp_vulkan_conformance program configuration pattern)
   if(ANYWARP_VULKAN_MATRIX OR program MATCHES "${pattern}")
     anywarp_vulkan_test(vulkan.${program}.${configuration} ${ARGN}
-      COMMAND ${PROJECT_SOURCE_DIR}/tests/vulkan/run_cases.sh ${PROJECT_BINARY_DIR}/tests/conformance/${program})
+      COMMAND ${PROJECT_SOURCE_DIR}/tests/conformance/run_cases.sh ${PROJECT_SOURCE_DIR}/tests/vulkan/refusals.txt
+              ${PROJECT_BINARY_DIR}/tests/conformance/${program})
   endif()
 endfunction()

@@ -10,7 +10,7 @@ root=$stage/$name
 mkdir -p "$root"/{bin,lib,libexec,bench,tests}
 
 cp "$build/bin/anywarp" "$root/bin"
-cp -L "$build"/lib/lib{cuda.so.1,cudart.so.13} "$root/lib"
+cp -L "$build"/lib/lib{cuda.so.1,cudart.so.13,cublas.so.13,cublasLt.so.13} "$build"/lib/anywarp/libanywarp_openblas.so "$root/lib"
 cp "$build/libexec/anywarp-compiler" "$root/libexec"
 cp "$build"/bench/{anywarp-bench,*.ptx,*.spv} "$root/bench"
 # The benchmark links OpenCL's loader for its CPU peers.
@@ -21,7 +21,8 @@ find tests/conformance -name '*.cu' -printf '%P\n' | while read -r source; do
 done
 strip "$root"/{bin,lib,libexec,tests}/* "$root/bench/anywarp-bench"
 
-cp tests/vulkan/{run_cases.sh,refusals.txt} LICENSE "$root"
+cp tests/conformance/run_cases.sh LICENSE "$root"
+for kind in vulkan amd; do cp "tests/$kind/refusals.txt" "$root/$kind-refusals.txt"; done
 cp scripts/hardware_run.sh "$root/run"
 git describe --always --dirty >"$root/commit" 2>/dev/null || echo unknown >"$root/commit"
 find tests/conformance -name recorded.tsv -exec cp {} "$root" \;

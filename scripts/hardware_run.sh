@@ -1,14 +1,15 @@
 #!/bin/sh
-# The hardware bundle's `run`: the conformance suite and the benchmark on Vulkan, and on NVIDIA's own CUDA if it
-# is there. It writes anywarp-report.txt in the current folder, and fails if anything failed on Vulkan.
-# Usage: run [--device vulkan:N] [--seconds S] [NAME_PART...]   (names choose test programs and benchmarks)
+# The hardware bundle's `run`: the conformance suite and the benchmark on Vulkan and on the AMD device, where each has
+# a GPU, and on NVIDIA's own CUDA if it is there. It writes anywarp-report.txt in the current folder, and fails if
+# anything failed on anywarp, or there was no device.
+# Usage: run [--device vulkan:N|amd:N] [--seconds S] [NAME_PART...]   (names choose test programs and benchmarks)
 set -u
 root=$(cd "$(dirname "$0")" && pwd)
 report=$PWD/anywarp-report.txt
-device=vulkan seconds=0.5
+devices="vulkan amd" seconds=0.5
 while [ $# -gt 1 ]; do
   case $1 in
-    --device) device=$2 ;;
+    --device) devices=$2 ;;
     --seconds) seconds=$2 ;;
     *) break ;;
   esac
@@ -21,11 +22,11 @@ export ANYWARP_CACHE_DIR="$work/cache" ANYWARP_RECORDING=/dev/null
 [ ! -f "$root/recorded.tsv" ] || ANYWARP_RECORDING=$root/recorded.tsv
 : >"$report" || exit 2
 : >"$work/details"
-failed=0
+failed=0 has_run=0
 
 say() { tee -a "$report"; }
 heading() { printf '\n== %s\n' "$1" | say; }
-on_vulkan() { "$root/bin/anywarp" run --device "$device" -- "$@"; }
+on_device() { LD_LIBRARY_PATH=$root/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} "$root/bin/anywarp" run --device "$device" -- "$@"; }
 
 # The system's library of this name, unless it is anywarp's.
 nvidias() {
@@ -35,9 +36,9 @@ nvidias() {
   done
 }
 
-vulkan_cases() { on_vulkan timeout 900 "$root/run_cases.sh" --any-device "$1"; }
+device_cases() { on_device timeout 900 "$root/run_cases.sh" --any-device "$root/${device%:*}-refusals.txt" "$1"; }
 native_cases() {
-  LD_PRELOAD="$work/libcuda.so.1 $work/libcudart.so.13" timeout 900 "$root/run_cases.sh" --any-device "$1"
+  LD_PRELOAD="$work/libcuda.so.1 $work/libcudart.so.13" timeout 900 "$root/run_cases.sh" --any-device /dev/null "$1"
 }
 
 # suite FUNCTION
@@ -47,7 +48,7 @@ suite() {
   for program in $(ls "$root/tests" | grep -F "$names"); do
     if ! $1 "$root/tests/$program" >"$work/log" 2>&1; then
       result=1
-      { printf '\n-- %s %s\n' "$1" "$program" && tail -n 200 "$work/log"; } >>"$work/details"
+      { printf '\n-- %s %s\n' "${device:-native}" "$program" && tail -n 200 "$work/log"; } >>"$work/details"
     fi
     { grep '^cases of ' "$work/log" || echo "cases of $program: 0 passed, 0 cannot, 0 not-yet, 1 failed (no end)"; } |
       tee -a "$work/counts" | say
@@ -64,21 +65,24 @@ driver=$(nvidias libcuda.so.1) runtime=$(nvidias libcudart.so.13)
 # LD_PRELOAD cannot hold a path with a space.
 for library in "$driver" "$runtime"; do [ -z "$library" ] || ln -s "$library" "$work"; done
 
-if reason=$(on_vulkan true 2>&1); then
+for device in $devices; do
   heading "Conformance on $device"
-  suite vulkan_cases || failed=1
+  if ! reason=$(on_device true 2>&1); then
+    echo "skipped: $reason" | say
+    continue
+  fi
+  has_run=1
+  suite device_cases || failed=1
   heading "Benchmark on $device"
-  bench() { LD_LIBRARY_PATH=$root/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} on_vulkan "$root/bench/anywarp-bench" "$@"; }
+  bench() { on_device "$root/bench/anywarp-bench" "$@"; }
   kernels=$(bench --list | grep -v warm_start | grep -F "$names")
   if [ -n "$kernels" ]; then
-    # The CPU device needs a linker, so results are checked only against the twins and native CUDA.
-    { bench --no-check --seconds "$seconds" ${driver:+--native "$work/libcuda.so.1"} $kernels 2>&1 || : >"$work/bench-failed"; } | say
+    { bench --seconds "$seconds" ${driver:+--native "$work/libcuda.so.1"} $kernels 2>&1 || : >"$work/bench-failed"; } | say
     [ ! -e "$work/bench-failed" ] || failed=1
   fi
-else
-  echo "$reason" | say
-  failed=1
-fi
+done
+[ $has_run = 1 ] || failed=1
+device=
 
 heading "Conformance on native CUDA"
 if [ -z "$driver" ]; then

@@ -1,6 +1,8 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+set(ANYWARP_AMD_CHIPS gfx906 gfx90a gfx942 gfx1030 gfx1100 gfx1201)
+
 add_subdirectory(ptx)
 add_subdirectory(passes)
 add_subdirectory(runtime)
@@ -8,6 +10,7 @@ add_subdirectory(cc)
 add_subdirectory(errors)
 add_subdirectory(conformance)
 add_subdirectory(vulkan)
+add_subdirectory(amd)
 add_subdirectory(fuzz)
 add_subdirectory(robustness)
 add_subdirectory(tools)

@@ -59,6 +59,8 @@ class Context {
 
   const std::shared_ptr<Stream>& legacy_stream() const { return legacy_; }
   std::shared_ptr<Stream> create_stream(unsigned stream_flags);
+  // Belongs to no stream, so nothing waits for it. Its failures are the context's.
+  std::shared_ptr<Queue> create_side_queue() const { return device_.create_queue(faults_); }
   // Its work goes on, and still counts for synchronisation.
   void destroy_stream(Stream& stream);
 

@@ -1,6 +1,7 @@
 #include "runtime/kernel.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 
 #include "runtime/device/limits.h"
@@ -33,9 +34,9 @@ void trace_mode(const std::string& name, const Specialisation& variant, const Ke
 }
 
 // HIP takes a pair of RDNA's compute units to have the LDS of one, and holds cooperative launches to that.
-uint32_t resident_blocks(amd::Chip chip, const KernelMetadata& metadata, uint32_t dynamic_shared_bytes) {
+uint32_t resident_blocks(amd::Chip chip, const KernelMetadata& metadata, uint32_t threads, uint32_t dynamic_shared_bytes) {
   chip.processor_lds_bytes = chip.block_lds_bytes;
-  return amd::resident_blocks(chip, metadata.amd.resources, metadata.gpu.invocations,
+  return amd::resident_blocks(chip, metadata.amd.resources, threads,
                               metadata.amd.takes_dynamic_lds ? dynamic_shared_bytes : 0);
 }
 
@@ -69,14 +70,16 @@ KernelResources Kernel::resources() {
 Footprint Kernel::footprint(uint32_t threads, uint32_t dynamic_shared_bytes) {
   if (module_.device().target().amd == nullptr) return {.local_bytes = resources().local_bytes};
   const amd::Chip& chip = *module_.device().target().amd;
-  const Extent row = {threads != 0 ? threads : std::min(max_block_threads(), limits::kUsualBlockThreads), 1, 1};
+  if (threads == 0) threads = std::min(max_block_threads(), limits::kUsualBlockThreads);
+  // A search for the best size asks about every multiple of a warp, which should not take a compile each.
+  const Extent row = {std::min(std::bit_ceil(threads), max_block_threads()), 1, 1};
   const Specialisation wanted = gpu_specialisation(signature_.required_block[0] != 0 ? signature_.required_block : row,
                                                    dynamic_shared_bytes, chip.block_lds_bytes);
   const std::lock_guard lock(mutex_);
   const KernelMetadata& metadata = variant_for(wanted).metadata;
   const amd::Resources& used = metadata.amd.resources;
   return {std::max(used.vector_registers, 1U), std::max(used.private_bytes, metadata.local_bytes),
-          resident_blocks(chip, metadata, dynamic_shared_bytes), used.spilled_vector_registers != 0};
+          resident_blocks(chip, metadata, threads, dynamic_shared_bytes)};
 }
 
 uint32_t Kernel::max_dynamic_shared_bytes() {
@@ -208,7 +211,7 @@ const LoadedKernel& Kernel::amd_code_for(const Launch& launch, const amd::Chip& 
   // The program has sized its grid by the code for a row of threads, which may need fewer registers than this.
   const uint32_t processors = module_.device().capabilities().processors;
   const uint32_t needed = (limits::volume(launch.grid) + processors - 1) / processors;
-  const auto held = [&] { return resident_blocks(chip, variant_for(wanted).metadata, launch.dynamic_shared_bytes); };
+  const auto held = [&] { return resident_blocks(chip, variant_for(wanted).metadata, limits::volume(launch.block), launch.dynamic_shared_bytes); };
   if (held() < needed) wanted.resident_blocks = needed;
   if (held() < needed) reject_grid(signature_.name, launch.grid, held() * processors);
   return *variant_for(wanted).code;

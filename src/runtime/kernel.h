@@ -28,7 +28,6 @@ struct Footprint {
   uint32_t registers = 32;
   uint32_t local_bytes = 0;
   uint32_t resident_blocks = 1;
-  bool spills = false;
 };
 
 // One entry of a module, compiled when it is first needed. Thread-safe.

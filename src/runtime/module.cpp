@@ -6,6 +6,7 @@
 #include "runtime/compile_notice.h"
 #include "runtime/handle_table.h"
 #include "support/files.h"
+#include "support/files.h"
 
 namespace anywarp::runtime {
 namespace {
@@ -17,6 +18,16 @@ KernelImage compile_kernel(const CompilerClient& compiler, const PtxSource& sour
   } catch (const Error& error) {
     fail(error.kind(), "kernel {}: {}", options.kernel, error.what());
   }
+}
+
+void save_if_asked(const PtxSource& source) {
+  const char* folder = std::getenv("ANYWARP_SAVE_PTX");
+  if (folder == nullptr || *folder == '\0') return;
+  std::error_code ignored;
+  std::filesystem::create_directories(folder, ignored);
+  std::string name;
+  for (const unsigned char byte : source.text_digest) name += fmt::format("{:02x}", byte);
+  write_file(std::filesystem::path(folder) / (name + ".ptx"), source.text);
 }
 
 }  // namespace
@@ -33,6 +44,7 @@ Module::Module(std::string ptx, Device& device, const CompilerClient& compiler, 
       interface_(ptx::read_module_interface(source_->text)),
       variables_(interface_.variables, device, allocations, context,
                  twin != nullptr ? &twin->variables_ : nullptr) {
+  save_if_asked(*source_);
   for (const ptx::KernelSignature& signature : interface_.kernels)
     kernels_.try_emplace(signature.name, *this, signature);
 }

@@ -114,10 +114,12 @@ void ModuleVariables::initialize(std::span<const ptx::VariableImage> images, Dev
     commands.push_back(
         {Copy{{find(image.name)->address, count}, {reinterpret_cast<Address>(bytes.data()), count}}});
   }
-  const std::shared_ptr<Queue> queue = device.create_queue(std::make_shared<FaultSignal>());
+  const auto faults = std::make_shared<FaultSignal>();
+  const std::shared_ptr<Queue> queue = device.create_queue(faults);
   uint64_t ticket = 0;
   for (Command& command : commands) ticket = queue->submit(std::move(command));
   queue->wait(ticket);
+  if (faults->raised()) throw Failure(faults->fault().code, faults->fault().message);
 }
 
 uint64_t ModuleVariables::value_of(const ptx::Relocation& relocation) const {

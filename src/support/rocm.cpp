@@ -22,19 +22,18 @@ RocmLibrary open_file(const std::string& file) {
 
 RocmLibrary open_rocm_library(const char* variable, const std::string& name, std::initializer_list<int> versions) {
   if (const char* file = std::getenv(variable); file != nullptr && *file != '\0') return open_file(file);
-  std::vector<std::string> folders = {"", "/opt/rocm/lib/"};
+  std::vector<std::string> folders = {"/opt/rocm/lib/", ""};
   if (const char* root = std::getenv("ROCM_PATH")) folders.insert(folders.begin(), fmt::format("{}/lib/", root));
-  std::string error = fmt::format("{} was not found; install ROCm, or set ROCM_PATH", name);
-  for (const int version : versions) {
-    for (const std::string& folder : folders) {
+  for (const std::string& folder : folders) {
+    for (const int version : versions) {
       const std::string file = fmt::format("{}{}.{}", folder, name, version);
       RocmLibrary library = open_file(file);
-      if (library.handle != nullptr) return library;
-      // It is there, but something that it needs is not.
-      if (!library.error.starts_with(file) || (!folder.empty() && access(file.c_str(), F_OK) == 0)) error = library.error;
+      // One that is there but cannot be loaded is reported, not passed over.
+      const bool is_absent = folder.empty() ? library.error.starts_with(file) : access(file.c_str(), F_OK) != 0;
+      if (library.handle != nullptr || !is_absent) return library;
     }
   }
-  return {nullptr, "", error};
+  return {nullptr, "", fmt::format("{} was not found; install ROCm, or set ROCM_PATH", name)};
 }
 
 }  // namespace anywarp

@@ -2,6 +2,7 @@
 # vector mode with no fallback. Programs in scheduling/ need the fallback, so they get the automatic choice.
 # Those in memory/ and warp/ run again for older SIMD units, whose accesses and shuffles take other paths.
 # Each also runs on Vulkan, and some again in other configurations; cmake/VulkanTests.cmake says how.
+# Its kernels are compiled for AMD's chips.
 # A line "// flags: ARGS" in a source adds compiler arguments. Share code through .h or .cuh files.
 
 # nvcc builds each too, with its shared and its static runtime. All but this sample need `ctest -C nvcc`.
@@ -78,6 +79,9 @@ foreach(source IN LISTS sources)
   anywarp_vulkan_conformance(${name} apart "^(api_(memory|resources)|memory_spaces)" WORDS apart)
   anywarp_vulkan_conformance(${name} small "^(control_launch|memory_spaces)" WORDS no-views,grid=7,shared=1024)
   anywarp_vulkan_conformance(${name} soft "^(instructions_floats|math_(roots|subnormals|flush_to_zero))" WORDS soft-floats)
+
+  anywarp_cuda_test(amd.compiles.${name} TIMEOUT 900
+    COMMAND ${PROJECT_SOURCE_DIR}/tests/amd/compile_conformance.sh ${ANYWARP_BIN_DIR}/anywarp ${program} ${ANYWARP_AMD_CHIPS})
 
   if(ANYWARP_NVCC)
     anywarp_nvcc_conformance(${name} ${source} "${fast_words}" ${flags})

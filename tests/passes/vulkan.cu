@@ -3,13 +3,13 @@
 #include <cstdio>
 
 // TEST: NATIVE_WARPS sum_warps 128 vulkan32
-// NATIVE_WARPS-NOT: @spirv.any
-// NATIVE_WARPS: call i32 @spirv.shuffle
+// NATIVE_WARPS-NOT: @gpu.any
+// NATIVE_WARPS: call i32 @gpu.shuffle
 // NATIVE_WARPS-NOT: exchange_barrier
 // NATIVE_WARPS: vector mode, 32 lanes
 // TEST: HALF_WAVES sum_warps 128 vulkan64
-// HALF_WAVES: call i1 @spirv.any
-// HALF_WAVES: call i32 @spirv.shuffle
+// HALF_WAVES: call i1 @gpu.any
+// HALF_WAVES: call i32 @gpu.shuffle
 // HALF_WAVES-NOT: exchange_barrier
 // HALF_WAVES: vector mode, 64 lanes
 extern "C" __global__ void sum_warps(int* data) {
@@ -20,8 +20,8 @@ extern "C" __global__ void sum_warps(int* data) {
 }
 
 // TEST: ONE_BARRIER swap_vectors 64 vulkan8
-// ONE_BARRIER: call void @spirv.exchange_barrier
-// ONE_BARRIER-NOT: call void @spirv.exchange_barrier
+// ONE_BARRIER: call void @gpu.exchange_barrier
+// ONE_BARRIER-NOT: call void @gpu.exchange_barrier
 extern "C" __global__ void swap_vectors(int4* data) {
   const int4 v = data[threadIdx.x];
   const auto swap = [](int value) { return __shfl_xor_sync(~0U, value, 16); };
@@ -29,7 +29,7 @@ extern "C" __global__ void swap_vectors(int4* data) {
 }
 
 // TEST: UNIFORM_LOOP smooth 64 vulkan32
-// UNIFORM_LOOP-NOT: {{atomicrmw|@spirv.ballot|icmp eq i64}}
+// UNIFORM_LOOP-NOT: {{atomicrmw|@gpu.ballot|icmp eq i64}}
 // UNIFORM_LOOP: vector mode
 extern "C" __global__ void smooth(float* data, int rounds) {
   __shared__ float tile[64];
@@ -68,8 +68,8 @@ extern "C" __global__ void relay(volatile int* flags) {
 extern "C" __global__ void greet(const char* name) { printf("%s %d\n", name, threadIdx.x); }
 
 // TEST: NO_RACE sum_tree 256 vulkan32
-// NO_RACE-COUNT-4: call void @spirv.workgroup_barrier
-// NO_RACE-NOT: call void @spirv.workgroup_barrier
+// NO_RACE-COUNT-4: call void @gpu.workgroup_barrier
+// NO_RACE-NOT: call void @gpu.workgroup_barrier
 extern "C" __global__ void sum_tree(int* data) {
   __shared__ int sums[256];
   sums[threadIdx.x] = data[threadIdx.x];

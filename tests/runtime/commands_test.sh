@@ -9,12 +9,10 @@ expect 0 '^--json$' "$anywarp" run printf '%s\n' --json
 expect 0 '^cpu:0$' "$anywarp" run --device cpu:0 -- printenv ANYWARP_DEVICE
 expect 127 'cannot run no-such-program' "$anywarp" run -- no-such-program
 expect 2 'PROGRAM' "$anywarp" run
-expect 1 'amd:1.*not built yet' "$anywarp" run --device amd:1 -- true
 expect 1 "no device 'cpu:x'" "$anywarp" run --device cpu:x -- true
 expect 1 "no device 'cpu:1'" env ANYWARP_DEVICE=cpu:1 "$anywarp" run -- true
 
 expect 0 '^cpu: anywarp CPU' "$anywarp" devices
-expect 0 '^amd: unavailable: .*not built yet' "$anywarp" devices
 expect 0 'compute capability +12\.1$' env ANYWARP_COMPUTE_CAPABILITY=12.1 "$anywarp" devices
 expect 0 "'86', not a version" env ANYWARP_COMPUTE_CAPABILITY=86 "$anywarp" devices
 first_cpu=$(sed -En 's/^Cpus_allowed_list:\s*([0-9]+).*/\1/p' /proc/self/status)

@@ -106,11 +106,6 @@ void cuOccupancyMaxPotentialBlockSize(int* min_grid, int* block_threads, CUfunct
   const auto shared_for = [&](int count) { return shared_for_block ? shared_for_block(count) : shared_bytes; };
   const auto blocks_of = [&](int count) { return resident_blocks(*found.kernel, count, shared_for(count)); };
   while (threads > 0 && blocks_of(threads) == 0) threads = (threads - 1) / kWarp * kWarp;
-  // A smaller block leaves each thread more registers.
-  while (threads > static_cast<int>(limits::kUsualBlockThreads) && found.kernel->signature().required_block[0] == 0 &&
-         found.kernel->footprint(threads, shared_for(threads)).spills && blocks_of(threads / 2 / kWarp * kWarp) != 0) {
-    threads = threads / 2 / kWarp * kWarp;
-  }
   required(block_threads) = threads;
   required(min_grid) = threads > 0 ? blocks_of(threads) * static_cast<int>(found->device().capabilities().processors) : 0;
 }

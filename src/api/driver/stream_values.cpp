@@ -51,8 +51,7 @@ void wait_value(CUstream stream, CUdeviceptr address, Word value, unsigned flags
   const InContext<Stream> target = stream_at(stream);
   const Rows word = word_at<Word>(address, Role::Source);
   Device& device = target.context->device();
-  const auto queue =
-      device.capabilities().is_host ? nullptr : device.create_queue(std::make_shared<FaultSignal>());
+  const auto queue = device.capabilities().is_host ? nullptr : target.context->create_side_queue();
   // A context outlives its work.
   target.context->submit_host_call(*target, [=, context = target.context.get()](CUresult /*status*/) {
     context->poll_until([&] { return satisfies(read_word<Word>(word, queue.get()), value, flags); });

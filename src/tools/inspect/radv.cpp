@@ -52,8 +52,8 @@ bool force_family(const std::string& family) {
 
 class Radv final : public Destination {
  public:
-  Radv(const amd::Chip& chip, const Adapter& adapter, bool lists_assembly)
-      : chip_(chip), gpu_(adapter, 0), target_(adapter.target), lists_assembly_(lists_assembly) {
+  Radv(const amd::Chip& chip, Adapter adapter, bool lists_assembly)
+      : chip_(chip), adapter_(std::move(adapter)), gpu_(adapter_, 0), target_(adapter_.target), lists_assembly_(lists_assembly) {
     // No probe can run here, so these are the traits of AMD's hardware.
     target_.interleaves_subgroups = target_.interleaves_workgroups = true;
     target_.f32.fuses_fma = target_.f64.fuses_fma = true;
@@ -79,6 +79,7 @@ class Radv final : public Destination {
 
  private:
   const amd::Chip& chip_;
+  const Adapter adapter_;
   const Gpu gpu_;
   vulkan::Target target_;
   const bool lists_assembly_;

@@ -6,5 +6,6 @@ add_library(anywarp_amd_target STATIC
   lower_operations.cpp
   machine.cpp
   matrix_products.cpp
-  native_arithmetic.cpp)
+  native_arithmetic.cpp
+  private_memory.cpp)
 target_link_libraries(anywarp_amd_target PUBLIC anywarp_gpu_target PRIVATE anywarp_link)

@@ -7,6 +7,7 @@
 #include "compiler/analysis/accesses.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/thread_ir.h"
+#include "compiler/target/amdgpu/private_memory.h"
 #include "compiler/target/gpu/launch_record.h"
 
 namespace anywarp::amd {
@@ -143,21 +144,14 @@ llvm::Function& lower_memory(gpu::Kernel& kernel) {
   kernel.function.eraseFromParent();
   entry.addFnAttr("amdgpu-lds-size", std::to_string(choose_lds_bytes(kernel)));
 
-  llvm::IRBuilder<> builder(&entry.getEntryBlock().front());
-  llvm::AllocaInst* frame = builder.CreateAlloca(llvm::ArrayType::get(builder.getInt32Ty(), kernel.private_bytes / 4));
-  frame->setAlignment(llvm::Align(16));
   const RecordReader record(entry, is_whole);
   for (Instruction* access : ir::instructions_of(entry)) {
-    if (!is_access(*access)) continue;
+    if (!is_access(*access) || space_of(*access) != ir::Parameter) continue;
     auto* exposed = llvm::cast<Instruction>(pointer_operand(*access)->get());
-    builder.SetInsertPoint(access);
-    if (space_of(*access) == ir::Parameter) {
-      record.lower(llvm::cast<llvm::LoadInst>(*access));
-    } else if (space_of(*access) == ir::Local) {
-      pointer_operand(*access)->set(builder.CreatePtrAdd(frame, address_of(*access)));
-    }
-    if (exposed->use_empty()) exposed->eraseFromParent();
+    record.lower(llvm::cast<llvm::LoadInst>(*access));
+    exposed->eraseFromParent();
   }
+  place_private_memory(entry, kernel.private_bytes);
   return entry;
 }
 

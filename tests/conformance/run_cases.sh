@@ -1,9 +1,11 @@
 #!/bin/sh
-# Runs a conformance program, and holds each of its cases to refusals.txt, which lies beside this script.
-# The last line counts the cases. Usage: run_cases.sh [--any-device] PROGRAM
-# With --any-device a listed case may pass, since the list is lavapipe's.
+# Runs a conformance program, and holds each of its cases to a device's list of refusals, such as
+# tests/vulkan/refusals.txt. The last line counts the cases. Usage: run_cases.sh [--any-device] LIST PROGRAM
+# With --any-device a listed case may pass, since a list is for one driver.
 strict=1
 [ "$1" = --any-device ] && strict=0 && shift
+list=$1
+shift
 {
   "$1" 2>&1 >/dev/null
   printf '\nexit status %s\n' $?
@@ -28,7 +30,7 @@ strict=1
     }
     name = ""
   }
-  NR == FNR {
+  FILENAME != "-" {
     if ($2 != program) next
     kind[$3] = $1
     listed = $3
@@ -51,4 +53,4 @@ strict=1
     printf "cases of %s: %d passed, %d cannot, %d not-yet, %d failed\n", program, passed, refused["cannot"],
       refused["not-yet"], wrong
     exit problems != 0
-  }' "$(dirname "$0")/refusals.txt" -
+  }' "$list" -
