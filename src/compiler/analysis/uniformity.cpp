@@ -11,10 +11,10 @@ using llvm::Instruction;
 
 constexpr size_t kWarpThreads = 32;
 
-Agreement agreement_in(llvm::ArrayRef<uint32_t> table) {
+Agreement agreement_in(llvm::ArrayRef<uint32_t> table, size_t warp_threads) {
   if (llvm::all_equal(table)) return Agreement::Block;
   for (size_t thread = 0; thread < table.size(); ++thread) {
-    if (table[thread] != table[thread - thread % kWarpThreads]) return Agreement::None;
+    if (table[thread] != table[thread - thread % warp_threads]) return Agreement::None;
   }
   return Agreement::Warp;
 }
@@ -25,8 +25,8 @@ bool worsen(Agreement& agreement, Agreement limit) {
 
 }  // namespace
 
-Uniformity::Uniformity(const ControlFlow& flow, uint32_t threads)
-    : flow_(flow), tables_(*flow.order().front()->getParent(), {threads, 1, 1}) {
+Uniformity::Uniformity(const ControlFlow& flow, uint32_t threads, uint32_t warp_threads)
+    : flow_(flow), warp_threads_(std::min(threads, warp_threads)), tables_(*flow.order().front()->getParent(), {threads, 1, 1}) {
   for (bool changed = true; changed;) {
     changed = false;
     for (const llvm::BasicBlock* block : flow.order()) changed |= update(*block);
@@ -54,7 +54,7 @@ Agreement Uniformity::of_operands(const Instruction& instruction) const {
 }
 
 Agreement Uniformity::derive(const Instruction& instruction) const {
-  if (const auto table = tables_.of(&instruction); !table.empty()) return agreement_in(table);
+  if (const auto table = tables_.of(&instruction); !table.empty()) return agreement_in(table, warp_threads_);
   if (llvm::isa<llvm::PHINode>(instruction)) {
     return std::max(of_operands(instruction), joins_.lookup(instruction.getParent()));
   }
@@ -72,6 +72,7 @@ Agreement Uniformity::derive(const Instruction& instruction) const {
     return Agreement::None;
   if (row.effect == ir::Effect::BlockCollective) return Agreement::Block;
   if (row.effect == ir::Effect::Pure) return of_operands(instruction);
+  if (warp_threads_ > kWarpThreads) return Agreement::None;
   const auto operand = [&](unsigned index) { return of_value(instruction.getOperand(index)); };
   if (intrinsic == ir::Intrinsic::Shuffle) return std::max(Agreement::Warp, std::min(operand(1), operand(2)));
   return intrinsic == ir::Intrinsic::Ballot ? std::max(Agreement::Warp, operand(0)) : Agreement::Warp;

@@ -12,7 +12,8 @@ enum class Agreement { Block, Warp, None };
 // ControlFlow and be in LCSSA form. A plain load from one address is taken to give all threads one value.
 class Uniformity {
  public:
-  Uniformity(const ControlFlow& flow, uint32_t threads);
+  // With more `warp_threads`, Agreement::Warp is about that many, as in a wave of 64.
+  Uniformity(const ControlFlow& flow, uint32_t threads, uint32_t warp_threads = 32);
 
   Agreement of_value(const llvm::Value* value) const { return values_.lookup(value); }
   Agreement of_branch(const llvm::BasicBlock& block) const { return branches_.lookup(&block); }
@@ -26,6 +27,7 @@ class Uniformity {
   Agreement of_operands(const llvm::Instruction& instruction) const;
 
   const ControlFlow& flow_;
+  uint32_t warp_threads_;
   ThreadTables tables_;
   llvm::DenseMap<const llvm::Value*, Agreement> values_;
   llvm::DenseMap<const llvm::BasicBlock*, Agreement> branches_, joins_, executions_;

@@ -19,10 +19,13 @@ std::unique_ptr<llvm::Module> load_for(const llvm::Module& user, std::string_vie
   library->setTargetTriple(user.getTargetTriple());
   library->setDataLayout(user.getDataLayout());
   while (!library->named_metadata_empty()) library->eraseNamedMetadata(&*library->named_metadata_begin());
+  // These name the build machine's processor, on declarations too.
+  for (llvm::Function& function : *library) {
+    for (const char* attribute : {"target-cpu", "target-features", "tune-cpu"}) function.removeFnAttr(attribute);
+  }
   return library;
 }
 
-// The attributes that clang gave it name the build machine's processor.
 void make_portable(llvm::Function& function) {
   function.setAttributes({});
   function.setLinkage(llvm::GlobalValue::InternalLinkage);

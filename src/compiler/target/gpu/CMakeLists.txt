@@ -5,6 +5,7 @@ add_library(anywarp_gpu_target STATIC
   kernel.cpp
   launch_record.cpp
   lower_environment.cpp
+  merge_barriers.cpp
   nesting.cpp
   operations.cpp
   origins.cpp

@@ -44,15 +44,17 @@ void add_terms(Terms& terms, Value* value, uint64_t factor, unsigned depth = 0) 
   }
 }
 
-// The threads of a block run in step wherever they could wait for each other.
-class BlockDivergence final : public Divergence {
+// The threads of a block run in step wherever they could wait for each other, unless its subgroups are independent.
+class GroupDivergence final : public Divergence {
  public:
-  BlockDivergence(const Uniformity& uniformity, uint32_t threads)
-      : uniformity_(uniformity), threads_(threads) {}
+  GroupDivergence(const Kernel& kernel, const ControlFlow& flow)
+      : kernel_(kernel), uniformity_(flow, kernel.linear_ids) {
+    if (kernel.target.has_independent_subgroups) of_subgroups_.emplace(kernel.uniformity(flow));
+  }
 
-  std::string_view group_name() const override { return "block"; }
+  std::string_view group_name() const override { return of_subgroups_ ? "wave" : "block"; }
   bool splits_group(const llvm::BasicBlock& branch) const override {
-    return uniformity_.of_branch(branch) != Agreement::Block;
+    return of_subgroups_ ? of_subgroups_->of_branch(branch) == Agreement::None : uniformity_.of_branch(branch) != Agreement::Block;
   }
   bool splits_warp(const llvm::BasicBlock& branch) const override {
     return uniformity_.of_branch(branch) == Agreement::None;
@@ -60,7 +62,11 @@ class BlockDivergence final : public Divergence {
 
   bool singles_out(Value& condition, bool value) const override {
     const llvm::ArrayRef<uint32_t> table = uniformity_.tables().of(&condition);
-    return !table.empty() && llvm::count(table, value ? 1 : 0) <= 1;
+    const size_t group = of_subgroups_ ? kernel_.target.subgroup_lanes : table.size();
+    for (size_t first = 0; first < table.size(); first += group) {
+      if (llvm::count(table.drop_front(first).take_front(group), value ? 1 : 0) > 1) return false;
+    }
+    return !table.empty();
   }
 
   // Scans and sorts poll the entries of other blocks, and write their own: one for the block, or a row of
@@ -70,7 +76,7 @@ class BlockDivergence final : public Divergence {
     Terms difference;
     add_terms(difference, address_of(read), 1);
     add_terms(difference, address_of(write), -1);
-    const uint64_t row_bytes = threads_ * read.getDataLayout().getTypeStoreSize(accessed_type(read));
+    const uint64_t row_bytes = kernel_.threads * read.getDataLayout().getTypeStoreSize(accessed_type(read));
     difference.remove_if([&](const auto& term) {
       return term.second == 0 || (term.first == nullptr && std::min(term.second, -term.second) < row_bytes);
     });
@@ -82,8 +88,9 @@ class BlockDivergence final : public Divergence {
   }
 
  private:
-  const Uniformity& uniformity_;
-  uint32_t threads_;
+  const Kernel& kernel_;
+  const Uniformity uniformity_;
+  std::optional<Uniformity> of_subgroups_;
 };
 
 // A search of shared memory that only reads may be going round a ring of flags.
@@ -143,7 +150,7 @@ void choose_mode(Kernel& kernel) {
   const std::optional<std::string> hazard =
       kernel.options.mode == ModeRequest::Threads
           ? "it was asked for"
-          : find_hazard(flow, BlockDivergence(Uniformity(flow, kernel.linear_ids), kernel.threads),
+          : find_hazard(flow, GroupDivergence(kernel, flow),
                         polling_loops);
   if (hazard && kernel.options.mode == ModeRequest::Vector)
     fail(ErrorKind::Unsupported, "vector mode was asked for, but {}", *hazard);

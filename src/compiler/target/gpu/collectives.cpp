@@ -227,7 +227,12 @@ void Collectives::lower(llvm::ArrayRef<Instruction*> calls, Value* active) {
       left = left.drop_front(exchange(left, active));
       continue;
     }
-    Value* result = is_subgroup_call(next) ? b_.Insert(next.clone()) : lower_alone(next, active);
+    Value* result = nullptr;
+    // A subgroup that only passes by must not be counted, since others may be at another barrier.
+    const bool may_pass_by = kernel_.target.has_independent_subgroups && !llvm::isa<llvm::Constant>(active) &&
+                             ir::has_effect(next, ir::Effect::BlockCollective);
+    b_.when(may_pass_by ? any(active, Scope::Subgroup) : b_.getTrue(),
+            [&] { result = is_subgroup_call(next) ? b_.Insert(next.clone()) : lower_alone(next, active); });
     if (!next.use_empty()) next.replaceAllUsesWith(result);
     left = left.drop_front();
   }

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include "compiler/analysis/uniformity.h"
 #include "contract/compile_protocol.h"
 
 namespace anywarp::gpu {
@@ -15,6 +16,10 @@ struct Kernel {
   void lay_out_warps();
 
   bool has_native_warps() const { return warp_lanes <= target.subgroup_lanes; }
+  // Where subgroups are independent, its Agreement::Warp is about a subgroup.
+  Uniformity uniformity(const ControlFlow& flow) const {
+    return {flow, linear_ids, target.has_independent_subgroups ? target.subgroup_lanes : 32};
+  }
   // The index in the workgroup of the invocation that runs this thread.
   llvm::Value* invocation(llvm::IRBuilderBase& builder) const;
 

@@ -15,6 +15,7 @@
 #include "compiler/target/gpu/collectives.h"
 #include "compiler/target/gpu/exits.h"
 #include "compiler/target/gpu/lower_environment.h"
+#include "compiler/target/gpu/merge_barriers.h"
 #include "compiler/target/gpu/place_memory.h"
 #include "compiler/target/gpu/report_failures.h"
 #include "compiler/target/gpu/resolve_addresses.h"
@@ -69,6 +70,10 @@ void analyse(Kernel& kernel) {
   passes.run_llvm("simplify",
                   "function(early-cse,simplifycfg,instcombine<no-verify-fixpoint>,early-cse,simplifycfg,adce)");
   normalise(kernel);
+  while (merge_next_barriers(kernel)) {
+    passes.run_llvm("merge_barriers", "function(mem2reg)");
+    normalise(kernel);
+  }
   expose_addresses(kernel.function);
   passes.run("choose_mode", [&] { choose_mode(kernel); });
 }

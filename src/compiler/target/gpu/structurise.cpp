@@ -40,7 +40,7 @@ class Structuriser {
       : kernel_(kernel),
         flow_(kernel.function),
         nesting_(flow_),
-        uniformity_(flow_, kernel.linear_ids),
+        uniformity_(kernel.uniformity(flow_)),
         b_(BasicBlock::Create(kernel.function.getContext(), "entry", &kernel.function,
                               &kernel.function.getEntryBlock())),
         collectives_(kernel, b_) {}
@@ -80,8 +80,8 @@ class Structuriser {
   // see to that.
   Scope scope_to_align(const BasicBlock& block, const Needs& needs) const {
     const Agreement agreement = uniformity_.of_execution(block);
-    const bool is_one_warp = needs.scope == Scope::Subgroup && (kernel_.has_warp_layout || kernel_.target.has_independent_subgroups) &&
-                             kernel_.warp_lanes >= kernel_.target.subgroup_lanes;
+    const bool is_one_warp = needs.scope == Scope::Subgroup && (kernel_.target.has_independent_subgroups ||
+                             (kernel_.has_warp_layout && kernel_.warp_lanes >= kernel_.target.subgroup_lanes));
     return agreement == Agreement::Block || (agreement == Agreement::Warp && is_one_warp) ? Scope::None
                                                                                           : needs.scope;
   }
@@ -242,7 +242,7 @@ bool needs_counters(const Kernel& kernel) {
   }
   if (blocks.empty()) return false;
   const ControlFlow flow(kernel.function);
-  const Uniformity uniformity(flow, kernel.linear_ids);
+  const Uniformity uniformity = kernel.uniformity(flow);
   return llvm::any_of(
       blocks, [&](const BasicBlock* block) { return uniformity.of_execution(*block) != Agreement::Block; });
 }
