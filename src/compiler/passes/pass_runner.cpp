@@ -3,6 +3,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
 
 #include <chrono>
 
@@ -17,6 +18,11 @@ void run_timed(std::string_view name, llvm::function_ref<void()> step) {
   if (!debug_options().time_passes) return;
   const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
   fmt::print(stderr, "anywarp: {:9.2f} ms  {}\n", elapsed.count(), name);
+}
+
+void set_llvm_option(const char* name, bool value) {
+  if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name))
+    option->addOccurrence(0, name, value ? "true" : "false");
 }
 
 void verify_module(const llvm::Module& module, std::string_view after) {

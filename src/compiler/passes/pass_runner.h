@@ -30,6 +30,9 @@ class PassRunner {
 // Runs `step`, and prints its duration if ANYWARP_DEBUG asks for that.
 void run_timed(std::string_view name, llvm::function_ref<void()> step);
 
+// For the whole process, as on LLVM's command line.
+void set_llvm_option(const char* name, bool value);
+
 // Throws an internal Error if the module is not valid LLVM IR.
 void verify_module(const llvm::Module& module, std::string_view after);
 

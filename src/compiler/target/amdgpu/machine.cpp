@@ -4,6 +4,8 @@
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -35,7 +37,24 @@ struct ErrorCollector final : llvm::DiagnosticHandler {
   std::string& errors;
 };
 
+// The time of the scheduler and of CodeGenPrepare grows with the square of a block's length, and an unrolled block can
+// have tens of thousands of instructions.
+void tame_long_blocks(llvm::Function& function) {
+  constexpr unsigned kMostPrepared = 4000;
+  constexpr unsigned kMostInstructions = 600;
+  for (llvm::BasicBlock& block : function) {
+    unsigned count = 0;
+    for (llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
+      if (count == kMostPrepared) set_llvm_option("disable-cgp", true);
+      if (++count % kMostInstructions != 0) continue;
+      llvm::IRBuilder<> builder(&instruction);
+      builder.CreateIntrinsic(llvm::Intrinsic::amdgcn_sched_barrier, builder.getInt32(0));
+    }
+  }
+}
+
 std::string generate(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType type) {
+  for (llvm::Function& function : module) tame_long_blocks(function);
   std::string errors;
   module.getContext().setDiagnosticHandler(std::make_unique<ErrorCollector>(errors));
   llvm::SmallString<0> bytes;

@@ -7,7 +7,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
@@ -41,17 +40,12 @@ SimdUnit simd_of(const llvm::TargetMachine& machine) {
   return processor.checkFeatures("+avx2") ? SimdUnit{SimdLevel::Avx2, 8} : SimdUnit{SimdLevel::Basic, 4};
 }
 
-void set_option(const char* name, bool value) {
-  if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name))
-    option->addOccurrence(0, name, value ? "true" : "false");
-}
-
 // Strength reduction gains nothing where one address serves many lanes. CodeGenPrepare gains little in a huge
 // function, and its time grows faster than the size.
 void skip_slow_passes(const llvm::Module& module) {
   constexpr unsigned kMaxInstructions = 6'000;
-  set_option("disable-lsr", true);
-  set_option("disable-cgp", llvm::any_of(module, [](const llvm::Function& function) {
+  set_llvm_option("disable-lsr", true);
+  set_llvm_option("disable-cgp", llvm::any_of(module, [](const llvm::Function& function) {
                return function.getInstructionCount() > kMaxInstructions;
              }));
 }
