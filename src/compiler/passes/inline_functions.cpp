@@ -63,7 +63,7 @@ void inline_calls(llvm::Module& module) {
   for (uint64_t size = work.size(); !work.empty();) {
     auto* call = llvm::dyn_cast<llvm::CallInst>(work.back());
     work.pop_back();
-    if (call == nullptr || call->isInlineAsm() || call->getCalledFunction()->isDeclaration()) continue;
+    if (call == nullptr || call->getCalledFunction()->isDeclaration()) continue;
     size += call->getCalledFunction()->getInstructionCount();
     if (size > kMaxKernelInstructions) {
       fail(ErrorKind::Unsupported, "it has over {} instructions once its calls are inlined",

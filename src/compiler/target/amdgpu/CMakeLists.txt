@@ -2,6 +2,7 @@ add_library(anywarp_amd_target STATIC
   code_object.cpp
   compile_for_amd.cpp
   cross_lane.cpp
+  directed_rounding.cpp
   lower_memory.cpp
   lower_operations.cpp
   machine.cpp

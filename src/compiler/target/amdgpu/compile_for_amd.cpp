@@ -9,6 +9,7 @@
 #include "compiler/passes/prepare_kernel.h"
 #include "compiler/target/amdgpu/code_object.h"
 #include "compiler/target/amdgpu/cross_lane.h"
+#include "compiler/target/amdgpu/directed_rounding.h"
 #include "compiler/target/amdgpu/lower_memory.h"
 #include "compiler/target/amdgpu/lower_operations.h"
 #include "compiler/target/amdgpu/machine.h"
@@ -89,6 +90,7 @@ class Pipeline {
     passes.run("lower_to_amdgpu", [&] {
       expand_native_products(kernel.function, chip_);
       lower_operations(kernel);
+      lower_directed_calls(kernel.function, chip_);
       lower_atomics(kernel, variant_.meets_host_memory);
       entry = &lower_memory(kernel);
       machine.adopt(*entry, result_.metadata, variant_.resident_blocks);

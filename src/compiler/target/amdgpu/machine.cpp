@@ -38,15 +38,18 @@ struct ErrorCollector final : llvm::DiagnosticHandler {
 };
 
 // The time of the scheduler and of CodeGenPrepare grows with the square of a block's length, and an unrolled block can
-// have tens of thousands of instructions.
+// have tens of thousands of instructions. Scheduled in pieces, it also spills less.
 void tame_long_blocks(llvm::Function& function) {
-  constexpr unsigned kMostPrepared = 4000;
-  constexpr unsigned kMostInstructions = 600;
+  constexpr size_t kLong = 1500;
+  constexpr size_t kPiece = 200;
+  constexpr size_t kMostPrepared = 20'000;
   for (llvm::BasicBlock& block : function) {
-    unsigned count = 0;
+    const size_t length = block.size();
+    if (length < kLong) continue;
+    if (length > kMostPrepared) set_llvm_option("disable-cgp", true);
+    size_t count = 0;
     for (llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
-      if (count == kMostPrepared) set_llvm_option("disable-cgp", true);
-      if (++count % kMostInstructions != 0) continue;
+      if (++count % kPiece != 0) continue;
       llvm::IRBuilder<> builder(&instruction);
       builder.CreateIntrinsic(llvm::Intrinsic::amdgcn_sched_barrier, builder.getInt32(0));
     }

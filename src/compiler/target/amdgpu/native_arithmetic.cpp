@@ -1,7 +1,5 @@
 #include "compiler/target/amdgpu/native_arithmetic.h"
 
-#include <fmt/core.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
@@ -10,6 +8,7 @@
 #include "compiler/devlib/rounding_mode.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/thread_ir.h"
+#include "compiler/target/amdgpu/directed_rounding.h"
 
 namespace anywarp::amd {
 namespace {
@@ -23,29 +22,7 @@ class Replacement : llvm::IRBuilder<> {
   Replacement(llvm::Instruction& call, const Chip& chip, bool flushes_subnormals)
       : IRBuilder(&call), chip_(chip), flushes_(flushes_subnormals), name_(ir::called_operation(call)), x_(ir::inputs_of(call)) {}
 
-  // The mode register is set for one instruction. As one piece of assembly, nothing can come between.
-  Value* round_directed() {
-    const RoundingMode mode = rounding_mode();
-    if (mode == RoundingMode::Nearest || mode == RoundingMode::Odd) return nullptr;
-    const llvm::ArrayRef<Value*> operands = llvm::ArrayRef(x_).drop_back();
-    const auto set_mode = [&](unsigned bits) {
-      // Two bits for floats, and two for the other formats.
-      return chip_.generation >= 10 ? fmt::format("s_round_mode {}", 5 * bits)
-                                    : fmt::format("s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 4), {}\n\ts_nop 1", 5 * bits);
-    };
-    // LLVM does not see that the operand of an assembly statement may need this wait.
-    const char* wait = chip_.generation >= 11 ? "s_waitcnt_depctr 0xfff\n\t" : "";
-    const bool has_three = operands.size() == 3;
-    const std::string text = fmt::format("{}{}\n\tv_{} $0, $1, $2{}\n\t{}", wait,
-                    set_mode(mode == RoundingMode::Up ? 1 : mode == RoundingMode::Down ? 2 : 3), std::string_view(name_),
-                    has_three ? ", $3" : "", set_mode(0));
-    auto* type = llvm::FunctionType::get(x_[0]->getType(), ir::types_of(operands), false);
-    llvm::CallInst* call = CreateCall(llvm::InlineAsm::get(type, text, has_three ? "=v,v,v,v" : "=v,v,v", false), operands);
-    call->setDoesNotAccessMemory();
-    call->setDoesNotThrow();
-    call->addFnAttr(llvm::Attribute::WillReturn);
-    return call;
-  }
+  Value* round_directed() { return call_directed(*this, name_, llvm::ArrayRef(x_).drop_back(), rounding_mode()); }
 
   Value* exp2() { return CreateUnaryIntrinsic(llvm_op::exp2, x_[0]); }
   Value* log2() { return CreateUnaryIntrinsic(llvm_op::log2, x_[0]); }
