@@ -41,7 +41,8 @@ void declare_options(CLI::App& app, Options& options) {
   app.add_option("names", options.filters, "Run only the benchmarks whose name contains one of these");
   app.add_option("--intel", options.peer_prefixes["intel"], "Install prefix of Intel's CPU OpenCL runtime");
   app.add_option("--pocl", options.peer_prefixes["pocl"], "Install prefix of PoCL");
-  app.add_option("--device", options.device, "cpu, vulkan[:N] or amd[:N]; on Vulkan the peers are GLSL shaders")
+  app.add_option("--device", options.device,
+                 "cpu, vulkan[:N] or amd[:N]; on Vulkan the peers are GLSL shaders")
       ->envname("ANYWARP_DEVICE")
       ->capture_default_str();
   app.add_option("--native", options.native_driver, "NVIDIA's libcuda.so.1, as one more peer")
@@ -90,7 +91,8 @@ std::deque<Worker> make_workers(const Options& options) {
     fail(ErrorKind::InvalidInput, "--native: the path cannot have a space or a colon; make a link to it");
   if (!options.no_peers && !options.native_driver.empty())
     workers.emplace_back(Runtime{"native", "cuda", {"LD_PRELOAD=" + options.native_driver}});
-  if (options.device.starts_with("vulkan") && !options.no_peers) workers.emplace_back(Runtime{"glsl", "glsl", {}});
+  if (options.device.starts_with("vulkan") && !options.no_peers)
+    workers.emplace_back(Runtime{"glsl", "glsl", {}});
   if (!options.device.starts_with("cpu") && !options.no_check)
     workers.emplace_back(Runtime{"the CPU", "cuda", {"ANYWARP_DEVICE=cpu"}, false});
   if (options.scaling) workers.emplace_back(Runtime{"one core", "cuda", {}, true, true});

@@ -1,5 +1,6 @@
-// anywarp-registers TARGET [NAME_PART...]: compiles the benchmark's kernels for an AMD chip or for RADV, with the
-// block shapes that they run with, and prints what each takes. It fails if one does not compile, or spills.
+// anywarp-registers TARGET [NAME_PART...]: compiles the benchmark's kernels for an AMD chip or for RADV, with
+// the block shapes that they run with, and prints what each takes. It fails if one does not compile, or
+// spills.
 #include <algorithm>
 #include <cstdio>
 #include <set>
@@ -40,7 +41,8 @@ int report(const std::string& target, const std::vector<std::string_view>& filte
     for (const Launch& launch : benchmark.workload().launches) {
       if (!seen.emplace(launch.kernel, launch.block).second) continue;
       try {
-        const runtime::KernelImage image = compiler.compile(source, runtime::options_for(launch.kernel, {launch.block}, destination->target()));
+        const runtime::KernelImage image = compiler.compile(
+            source, runtime::options_for(launch.kernel, {launch.block}, destination->target()));
         const std::optional<inspect::Usage> usage = destination->measure(image.compiled, launch.kernel);
         if (!usage) fail(ErrorKind::InvalidInput, "the target has no figures");
         if (print_usage(launch.kernel, *usage)) fail(ErrorKind::Unsupported, "it spills");

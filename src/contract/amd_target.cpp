@@ -9,9 +9,12 @@ using enum MatrixUnit;
 
 constexpr uint32_t kKiB = 1024;
 
-constexpr Chip vega(std::string_view name) { return {name, 9, 64, 256, 4, 8, 64 * kKiB, 64 * kKiB, 512, None}; }
+constexpr Chip vega(std::string_view name) {
+  return {name, 9, 64, 256, 4, 8, 64 * kKiB, 64 * kKiB, 512, None};
+}
 
-constexpr Chip cdna(std::string_view name, MatrixUnit matrices, uint32_t lds_kib = 64, uint32_t lds_granule = 512) {
+constexpr Chip cdna(std::string_view name, MatrixUnit matrices, uint32_t lds_kib = 64,
+                    uint32_t lds_granule = 512) {
   return {name, 9, 64, 512, 8, 8, lds_kib * kKiB, lds_kib * kKiB, lds_granule, matrices};
 }
 
@@ -75,8 +78,10 @@ uint32_t waves_by_registers(const Chip& chip, const Resources& resources) {
                    times_in(chip.vector_registers, resources.vector_registers, chip.register_granule)});
 }
 
-uint32_t resident_blocks(const Chip& chip, const Resources& resources, uint32_t lanes, uint32_t dynamic_lds_bytes) {
-  const uint32_t by_waves = times_in(kSimdUnits * waves_by_registers(chip, resources) * chip.wave_lanes, lanes, chip.wave_lanes);
+uint32_t resident_blocks(const Chip& chip, const Resources& resources, uint32_t lanes,
+                         uint32_t dynamic_lds_bytes) {
+  const uint32_t by_waves =
+      times_in(kSimdUnits * waves_by_registers(chip, resources) * chip.wave_lanes, lanes, chip.wave_lanes);
   const uint32_t by_lds =
       times_in(chip.processor_lds_bytes, resources.lds_bytes + dynamic_lds_bytes, chip.lds_granule);
   return std::min({by_waves, by_lds, lanes > chip.wave_lanes ? barriers_of(chip) : by_waves});

@@ -12,7 +12,8 @@ namespace anywarp::amd {
 // For the cache. The chip is among the options.
 inline constexpr const char* kCodeIdentity = "amd";
 inline constexpr const char* kEntrySymbol = "anywarp_kernel";
-// Of a longer record, the argument has only the header, and LaunchHeader::record has the address of the whole.
+// Of a longer record, the argument has only the header, and LaunchHeader::record has the address of the
+// whole.
 inline constexpr uint32_t kMaxArgumentBytes = 4096;
 
 // The instructions that `mma` maps to.
@@ -74,6 +75,7 @@ struct Metadata {
 // How many waves a SIMD unit has registers for.
 uint32_t waves_by_registers(const Chip& chip, const Resources& resources);
 // How many blocks of `lanes` threads a processor runs at once.
-uint32_t resident_blocks(const Chip& chip, const Resources& resources, uint32_t lanes, uint32_t dynamic_lds_bytes);
+uint32_t resident_blocks(const Chip& chip, const Resources& resources, uint32_t lanes,
+                         uint32_t dynamic_lds_bytes);
 
 }  // namespace anywarp::amd

@@ -19,10 +19,11 @@ namespace vulkan {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FloatTraits, supported, has_preserve_mode, has_nearest_mode,
                                    has_subnormal_mode, has_flush_mode, keeps_subnormals, fuses_fma,
                                    divides_exactly, has_exact_root, adds_to_buffers, adds_to_shared)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, subgroup_lanes, warp_lanes, shared_bytes, private_bytes, push_constant_bytes, has_independent_subgroups,
-                                   interleaves_subgroups, interleaves_workgroups, has_shared_views,
-                                   has_shared_int64_atomics, has_device_clock, has_subgroup_uniform_flow,
-                                   fails_to_join_words, rounds_wrongly, runs_skipped_branches, f16, f32, f64)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, subgroup_lanes, warp_lanes, shared_bytes, private_bytes,
+                                   push_constant_bytes, has_independent_subgroups, interleaves_subgroups,
+                                   interleaves_workgroups, has_shared_views, has_shared_int64_atomics,
+                                   has_device_clock, has_subgroup_uniform_flow, fails_to_join_words,
+                                   rounds_wrongly, runs_skipped_branches, f16, f32, f64)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, target, dynamic_shared_capacity, translates_addresses)
 
 }  // namespace vulkan
@@ -36,10 +37,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Metadata, invocations, pushed_words, reads_re
 
 namespace amd {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, chip, dynamic_shared_capacity, meets_host_memory, resident_blocks, lists_assembly)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, chip, dynamic_shared_capacity, meets_host_memory, resident_blocks,
+                                   lists_assembly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, vector_registers, scalar_registers, spilled_vector_registers,
                                    spilled_scalar_registers, lds_bytes, private_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Metadata, resources, argument_bytes, assembly_bytes, takes_dynamic_lds, has_device_atomics)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Metadata, resources, argument_bytes, assembly_bytes, takes_dynamic_lds,
+                                   has_device_atomics)
 
 }  // namespace amd
 

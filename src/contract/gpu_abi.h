@@ -45,7 +45,7 @@ struct LaunchHeader {
   uint32_t parameter_bytes;
   uint64_t heap;  // if Metadata::allocates
   uint32_t heap_words;
-  uint32_t zero;  // which the driver's compiler cannot know
+  uint32_t zero;              // which the driver's compiler cannot know
   uint32_t dispatch_size[3];  // in workgroups
 };
 

@@ -19,8 +19,8 @@ struct Target {
   bool interleaves_subgroups = false;
   // Whether a workgroup that spins lets those that have started run.
   bool interleaves_workgroups = false;
-  // Subgroups are runs of invocations, and each comes to a barrier by itself. One that has ended is not waited
-  // for.
+  // Subgroups are runs of invocations, and each comes to a barrier by itself. One that has ended is not
+  // waited for.
   bool has_independent_subgroups = false;
   // Shared memory can be accessed in 8 to 64 bits. On Vulkan, SPV_KHR_workgroup_memory_explicit_layout.
   bool has_shared_views = false;

@@ -28,13 +28,16 @@ KernelResources resources_in(const KernelMetadata& metadata) {
 void trace_mode(const std::string& name, const Specialisation& variant, const KernelMetadata& metadata) {
   std::fputs(
       fmt::format("anywarp: kernel {} block {}: {}{}\n", name, show(variant.block), describe_mode(metadata),
-                  !variant.meets_host_memory ? "" : metadata.amd.has_device_atomics ? ", with atomics for host memory" : ", translating host addresses")
+                  !variant.meets_host_memory        ? ""
+                  : metadata.amd.has_device_atomics ? ", with atomics for host memory"
+                                                    : ", translating host addresses")
           .c_str(),
       stderr);
 }
 
 // HIP takes a pair of RDNA's compute units to have the LDS of one, and holds cooperative launches to that.
-uint32_t resident_blocks(amd::Chip chip, const KernelMetadata& metadata, uint32_t threads, uint32_t dynamic_shared_bytes) {
+uint32_t resident_blocks(amd::Chip chip, const KernelMetadata& metadata, uint32_t threads,
+                         uint32_t dynamic_shared_bytes) {
   chip.processor_lds_bytes = chip.block_lds_bytes;
   return amd::resident_blocks(chip, metadata.amd.resources, threads,
                               metadata.amd.takes_dynamic_lds ? dynamic_shared_bytes : 0);
@@ -73,8 +76,9 @@ Footprint Kernel::footprint(uint32_t threads, uint32_t dynamic_shared_bytes) {
   if (threads == 0) threads = std::min(max_block_threads(), limits::kUsualBlockThreads);
   // A search for the best size asks about every multiple of a warp, which should not take a compile each.
   const Extent row = {std::min(std::bit_ceil(threads), max_block_threads()), 1, 1};
-  const Specialisation wanted = gpu_specialisation(signature_.required_block[0] != 0 ? signature_.required_block : row,
-                                                   dynamic_shared_bytes, chip.block_lds_bytes);
+  const Specialisation wanted =
+      gpu_specialisation(signature_.required_block[0] != 0 ? signature_.required_block : row,
+                         dynamic_shared_bytes, chip.block_lds_bytes);
   const std::lock_guard lock(mutex_);
   const KernelMetadata& metadata = variant_for(wanted).metadata;
   const amd::Resources& used = metadata.amd.resources;
@@ -120,7 +124,8 @@ void Kernel::check_resident(const Launch& launch) {
   const Target target = module_.device().target();
   uint32_t blocks = module_.device().capabilities().processors;
   if (target.vulkan != nullptr && !target.vulkan->interleaves_workgroups) blocks = 1;
-  if (target.amd != nullptr) blocks *= footprint(limits::volume(launch.block), launch.dynamic_shared_bytes).resident_blocks;
+  if (target.amd != nullptr)
+    blocks *= footprint(limits::volume(launch.block), launch.dynamic_shared_bytes).resident_blocks;
   if (limits::volume(launch.grid) > blocks) reject_grid(signature_.name, launch.grid, blocks);
 }
 
@@ -188,7 +193,8 @@ CompileOptions Kernel::options_of(const Specialisation& specialisation) const {
   return options_for(signature_.name, specialisation, module_.device().target());
 }
 
-Specialisation Kernel::gpu_specialisation(const Extent& block, uint32_t dynamic_shared_bytes, uint32_t device_bytes) {
+Specialisation Kernel::gpu_specialisation(const Extent& block, uint32_t dynamic_shared_bytes,
+                                          uint32_t device_bytes) {
   if (dynamic_shared_bytes == 0) return {block};
   check_dynamic_shared(dynamic_shared_bytes);
   return {block, shared_capacity_for(dynamic_shared_bytes, resources().dynamic_shared_offset, device_bytes)};
@@ -197,21 +203,28 @@ Specialisation Kernel::gpu_specialisation(const Extent& block, uint32_t dynamic_
 bool Kernel::is_given_host_memory(const Launch& launch) const {
   const Device& device = module_.device();
   const AddressRange range = device.host_addresses();
-  return range.bytes != 0 && may_hold_address(launch.parameters, [&](Address word) { return range.holds(word) && device.is_host_memory(word); });
+  return range.bytes != 0 && may_hold_address(launch.parameters, [&](Address word) {
+           return range.holds(word) && device.is_host_memory(word);
+         });
 }
 
 const LoadedKernel& Kernel::amd_code_for(const Launch& launch, const amd::Chip& chip) {
   Specialisation wanted = gpu_specialisation(launch.block, launch.dynamic_shared_bytes, chip.block_lds_bytes);
   const std::lock_guard lock(mutex_);
   const Variant& plain = variant_for(wanted);
-  wanted.meets_host_memory = plain.metadata.amd.has_device_atomics && module_.device().host_addresses().bytes != 0 &&
+  wanted.meets_host_memory = plain.metadata.amd.has_device_atomics &&
+                             module_.device().host_addresses().bytes != 0 &&
                              (plain.may_meet_host_addresses || is_given_host_memory(launch));
   if (!launch.cooperative) return *variant_for(wanted).code;
 
-  // The program has sized its grid by the code for a row of threads, which may need fewer registers than this.
+  // The program has sized its grid by the code for a row of threads, which may need fewer registers than
+  // this.
   const uint32_t processors = module_.device().capabilities().processors;
   const uint32_t needed = (limits::volume(launch.grid) + processors - 1) / processors;
-  const auto held = [&] { return resident_blocks(chip, variant_for(wanted).metadata, limits::volume(launch.block), launch.dynamic_shared_bytes); };
+  const auto held = [&] {
+    return resident_blocks(chip, variant_for(wanted).metadata, limits::volume(launch.block),
+                           launch.dynamic_shared_bytes);
+  };
   if (held() < needed) wanted.resident_blocks = needed;
   if (held() < needed) reject_grid(signature_.name, launch.grid, held() * processors);
   return *variant_for(wanted).code;

@@ -24,7 +24,8 @@ struct KernelResources {
 
 // What a kernel's code for one block shape takes of a processor.
 struct Footprint {
-  // Off AMD's GPUs this is nominal, since programs divide by it: the register file then holds the largest block.
+  // Off AMD's GPUs this is nominal, since programs divide by it: the register file then holds the largest
+  // block.
   uint32_t registers = 32;
   uint32_t local_bytes = 0;
   uint32_t resident_blocks = 1;
@@ -40,7 +41,8 @@ class Kernel {
   uint32_t max_block_threads() const;
   // May run the compiler, and throws its errors.
   KernelResources resources();
-  // Of the code for a row of threads, or for the shape that the kernel requires. Without a count, of a usual block.
+  // Of the code for a row of threads, or for the shape that the kernel requires. Without a count, of a usual
+  // block.
   Footprint footprint(uint32_t threads = 0, uint32_t dynamic_shared_bytes = 0);
   uint32_t max_dynamic_shared_bytes();
   void set_max_dynamic_shared_bytes(int bytes);
@@ -67,7 +69,8 @@ class Kernel {
   void check_dynamic_shared(uint32_t bytes);
   void check_resources(const KernelResources& resources) const;
   const LoadedKernel& code_for(const Launch& launch);
-  Specialisation gpu_specialisation(const Extent& block, uint32_t dynamic_shared_bytes, uint32_t device_bytes);
+  Specialisation gpu_specialisation(const Extent& block, uint32_t dynamic_shared_bytes,
+                                    uint32_t device_bytes);
   bool is_given_host_memory(const Launch& launch) const;
   const LoadedKernel& vulkan_code_for(const Launch& launch, const vulkan::Target& target);
   const LoadedKernel& amd_code_for(const Launch& launch, const amd::Chip& chip);

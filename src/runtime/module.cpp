@@ -6,7 +6,6 @@
 #include "runtime/compile_notice.h"
 #include "runtime/handle_table.h"
 #include "support/files.h"
-#include "support/files.h"
 
 namespace anywarp::runtime {
 namespace {

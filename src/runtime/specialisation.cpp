@@ -16,16 +16,17 @@ ModeRequest requested_mode() {
 
 }  // namespace
 
-CompileOptions options_for(const std::string& kernel, const Specialisation& specialisation,
-                           Target target) {
+CompileOptions options_for(const std::string& kernel, const Specialisation& specialisation, Target target) {
   CompileOptions options = {.kernel = kernel,
                             .block = specialisation.block,
                             .may_join_blocks = specialisation.may_join_blocks,
                             .mode = requested_mode()};
   const uint32_t shared_bytes = specialisation.dynamic_shared_capacity;
-  if (target.vulkan != nullptr) options.vulkan = {*target.vulkan, shared_bytes, specialisation.meets_host_memory};
+  if (target.vulkan != nullptr)
+    options.vulkan = {*target.vulkan, shared_bytes, specialisation.meets_host_memory};
   if (target.amd != nullptr)
-    options.amd = {std::string(target.amd->name), shared_bytes, specialisation.meets_host_memory, specialisation.resident_blocks};
+    options.amd = {std::string(target.amd->name), shared_bytes, specialisation.meets_host_memory,
+                   specialisation.resident_blocks};
   return options;
 }
 

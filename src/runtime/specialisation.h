@@ -12,8 +12,8 @@ struct Specialisation {
   Extent block = {};
   uint32_t dynamic_shared_capacity = 0;  // for GPUs, like the next
   bool meets_host_memory = false;
-  bool may_join_blocks = false;          // for the CPU
-  uint32_t resident_blocks = 0;          // for AMD's GPUs
+  bool may_join_blocks = false;  // for the CPU
+  uint32_t resident_blocks = 0;  // for AMD's GPUs
 
   auto operator<=>(const Specialisation&) const = default;
 };
@@ -21,8 +21,7 @@ struct Specialisation {
 // Code for any block, which the CPU device can run until it has better.
 inline constexpr Specialisation kAnyBlock = {};
 
-CompileOptions options_for(const std::string& kernel, const Specialisation& specialisation,
-                           Target target);
+CompileOptions options_for(const std::string& kernel, const Specialisation& specialisation, Target target);
 
 // Whether the blocks are too narrow to fill a vector, and so many that every processor would still have work
 // if neighbours shared one.

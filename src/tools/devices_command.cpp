@@ -58,7 +58,8 @@ std::string text_of(const Json& value) { return value.is_string() ? value.get<st
 
 void print_device(const Json& device) {
   const char* title = device["available"] ? "name" : "reason";
-  fmt::print("{}: {}{}\n", text_of(device["device"]), device["available"] ? "" : "unavailable: ", text_of(device[title]));
+  fmt::print("{}: {}{}\n", text_of(device["device"]),
+             device["available"] ? "" : "unavailable: ", text_of(device[title]));
   for (auto field = std::next(device.find(title)); field != device.end(); ++field) {
     std::string label = field.key();
     std::ranges::replace(label, '_', ' ');

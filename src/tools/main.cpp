@@ -40,7 +40,8 @@ Action declare_devices(CLI::App& command) {
 }
 
 void declare_kernel_options(CLI::App& command, KernelOptions& options) {
-  command.add_option("--target", options.target, "A device, an AMD chip such as gfx942, or radv:CHIP; the default is cpu");
+  command.add_option("--target", options.target,
+                     "A device, an AMD chip such as gfx942, or radv:CHIP; the default is cpu");
   command.add_option("--kernel", options.kernel, "Compile only the kernels that have this in their names");
   command.add_option("--block", options.block, "The block shape to compile for, such as 256 or 16x16");
   command.add_option("--sample", options.sample, "Compile only so many kernels, chosen at random")
@@ -56,7 +57,8 @@ Action declare_inspect(CLI::App& command) {
   declare_kernel_options(command, *options);
   command.add_flag("--all", options->compiles_all, "Compile every kernel, however many there are")
       ->excludes("--sample");
-  command.add_flag("--assembly", options->lists_assembly, "Show each kernel's assembly, for an AMD or RADV target");
+  command.add_flag("--assembly", options->lists_assembly,
+                   "Show each kernel's assembly, for an AMD or RADV target");
   command.add_flag("--json", options->as_json, "Print the report as JSON");
   return [=] { return inspect_command(*options); };
 }

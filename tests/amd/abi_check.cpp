@@ -1,4 +1,5 @@
-// Holds the device's own declarations to HIP's headers. It is part of the test double, and passes by compiling.
+// Holds the device's own declarations to HIP's headers. It is part of the test double, and passes by
+// compiling.
 
 #include <type_traits>
 
@@ -33,18 +34,24 @@ struct Row {
 
 constexpr bool same(long ours, long theirs) { return ours == theirs; }
 
-static_assert(same(kSuccess, hipSuccess) && same(kOutOfMemory, hipErrorOutOfMemory) && same(kNoDevice, hipErrorNoDevice) &&
-              same(kInvalidImage, hipErrorInvalidImage) && same(kNoBinaryForGpu, hipErrorNoBinaryForGpu) &&
+static_assert(same(kSuccess, hipSuccess) && same(kOutOfMemory, hipErrorOutOfMemory) &&
+              same(kNoDevice, hipErrorNoDevice) && same(kInvalidImage, hipErrorInvalidImage) &&
+              same(kNoBinaryForGpu, hipErrorNoBinaryForGpu) &&
               same(kEccNotCorrectable, hipErrorECCNotCorrectable) && same(kNotReady, hipErrorNotReady) &&
-              same(kIllegalAddress, hipErrorIllegalAddress) && same(kLaunchOutOfResources, hipErrorLaunchOutOfResources) &&
-              same(kLaunchTimeOut, hipErrorLaunchTimeOut) && same(kAlreadyRegistered, hipErrorHostMemoryAlreadyRegistered) &&
+              same(kIllegalAddress, hipErrorIllegalAddress) &&
+              same(kLaunchOutOfResources, hipErrorLaunchOutOfResources) &&
+              same(kLaunchTimeOut, hipErrorLaunchTimeOut) &&
+              same(kAlreadyRegistered, hipErrorHostMemoryAlreadyRegistered) &&
               same(kLaunchFailure, hipErrorLaunchFailure) && same(kNotSupported, hipErrorNotSupported) &&
               same(kCooperativeLaunchTooLarge, hipErrorCooperativeLaunchTooLarge));
-static_assert(same(kClockRate, hipDeviceAttributeClockRate) && same(kIntegrated, hipDeviceAttributeIntegrated) &&
-              same(kL2CacheSize, hipDeviceAttributeL2CacheSize) && same(kWallClockRate, hipDeviceAttributeWallClockRate) &&
+static_assert(same(kClockRate, hipDeviceAttributeClockRate) &&
+              same(kIntegrated, hipDeviceAttributeIntegrated) &&
+              same(kL2CacheSize, hipDeviceAttributeL2CacheSize) &&
+              same(kWallClockRate, hipDeviceAttributeWallClockRate) &&
               same(kMultiprocessorCount, hipDeviceAttributeMultiprocessorCount));
 static_assert(same(kCopyByAddress, hipMemcpyDefault) && same(kStreamNonBlocking, hipStreamNonBlocking) &&
-              same(kEventDisableTiming, hipEventDisableTiming) && same(HIP_VERSION / kVersionsPerMajor, HIP_VERSION_MAJOR));
+              same(kEventDisableTiming, hipEventDisableTiming) &&
+              same(HIP_VERSION / kVersionsPerMajor, HIP_VERSION_MAJOR));
 static_assert(same(kHostPortable, hipHostMallocPortable) && same(kHostPortable, hipHostRegisterPortable) &&
               same(kHostMapped, hipHostMallocMapped) && same(kHostMapped, hipHostRegisterMapped) &&
               same(kHostCoherent, hipHostMallocCoherent));

@@ -40,26 +40,30 @@ CHILD_CASE(a_product_goes_to_rocblas_in_its_stream, 0) {
   const Call call = calls_of("rocblas_gemm_strided").at(0);
   EXPECT(call.stream == native);
   expect_equal("arguments", call.numbers,
-               {kNoAtomics, kT, kN, 10, 20, 30, bits(2), at(x.a), kF32, 31, 0, at(x.b), kF32, 32, 0, bits(3), at(x.c), kF32, 33, 0,
-                at(x.c), kF32, 33, 0, 1, kF32});
+               {kNoAtomics, kT, kN,      10,      20,   30, bits(2), at(x.a), kF32, 31, 0, at(x.b), kF32,
+                32,         0,  bits(3), at(x.c), kF32, 33, 0,       at(x.c), kF32, 33, 0, 1,       kF32});
 }
 
 CHILD_CASE(batches_of_halves_and_factors_on_the_device, 0) {
   const Products x;
   CHECK_CUDA(cublasSetPointerMode(x.handle, CUBLAS_POINTER_MODE_DEVICE));
   const float *alpha = x.a + 4000, *beta = x.a + 4001;
-  CHECK_CUDA(cublasGemmStridedBatchedEx(x.handle, CUBLAS_OP_N, CUBLAS_OP_T, 8, 9, 7, alpha, x.a, CUDA_R_16F, 8, 100, x.b, CUDA_R_16F,
-                                        9, 200, beta, x.c, CUDA_R_32F, 8, 300, 5, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
-  expect_equal("strided", calls_of("rocblas_gemm_strided").at(0).numbers,
-               {kNoAtomics, kN, kT, 8, 9, 7, at(alpha), at(x.a), kF16, 8, 100, at(x.b), kF16, 9, 200, at(beta), at(x.c), kF32, 8, 300,
-                at(x.c), kF32, 8, 300, 5, kF32});
+  CHECK_CUDA(cublasGemmStridedBatchedEx(x.handle, CUBLAS_OP_N, CUBLAS_OP_T, 8, 9, 7, alpha, x.a, CUDA_R_16F,
+                                        8, 100, x.b, CUDA_R_16F, 9, 200, beta, x.c, CUDA_R_32F, 8, 300, 5,
+                                        CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+  expect_equal(
+      "strided", calls_of("rocblas_gemm_strided").at(0).numbers,
+      {kNoAtomics, kN,  kT,       8,       9,    7, at(alpha), at(x.a), kF16, 8, 100, at(x.b), kF16,
+       9,          200, at(beta), at(x.c), kF32, 8, 300,       at(x.c), kF32, 8, 300, 5,       kF32});
 
   const Buffer<cuComplex*> a(3), b(3), c(3);
   const auto* factor = reinterpret_cast<const cuComplex*>(alpha);
-  CHECK_CUDA(cublasCgemmBatched(x.handle, CUBLAS_OP_C, CUBLAS_OP_N, 8, 9, 7, factor, a, 7, b, 11, factor, c, 8, 3));
+  CHECK_CUDA(
+      cublasCgemmBatched(x.handle, CUBLAS_OP_C, CUBLAS_OP_N, 8, 9, 7, factor, a, 7, b, 11, factor, c, 8, 3));
   expect_equal("lists", calls_of("rocblas_gemm_batched").at(0).numbers,
-               {kNoAtomics, kC, kN, 8, 9, 7, at(factor), at(a), kComplexF32, 7, at(b), kComplexF32, 11, at(factor), at(c), kComplexF32,
-                8, at(c), kComplexF32, 8, 3, kComplexF32});
+               {kNoAtomics,  kC,    kN,          8,           9,  7,          at(factor), at(a),
+                kComplexF32, 7,     at(b),       kComplexF32, 11, at(factor), at(c),      kComplexF32,
+                8,           at(c), kComplexF32, 8,           3,  kComplexF32});
 }
 
 CHILD_CASE(a_graph_calls_rocblas_at_each_launch, 0) {
@@ -85,7 +89,8 @@ static void expect_own_kernel(const std::function<cublasStatus_t(const Products&
 CHILD_CASE(other_work_has_our_kernels, 0) {
   expect_own_kernel([](const Products& x) { return x.sgemm(1); });
   expect_own_kernel([](const Products& x) {
-    return cublasSsyrk(x.handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, 10, 10, &x.alpha, x.a, 10, &x.beta, x.c, 10);
+    return cublasSsyrk(x.handle, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, 10, 10, &x.alpha, x.a, 10, &x.beta, x.c,
+                       10);
   });
 }
 

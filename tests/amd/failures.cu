@@ -17,7 +17,9 @@ __global__ void talk(int n) {
 }
 __global__ void allocate(void** out) { *out = malloc(16); }
 
-static abi::Status& status_of(const Launch& launch) { return *reinterpret_cast<abi::Status*>(header_of(launch).status); }
+static abi::Status& status_of(const Launch& launch) {
+  return *reinterpret_cast<abi::Status*>(header_of(launch).status);
+}
 
 // As a kernel would.
 template <typename Report>
@@ -42,7 +44,8 @@ static void fail_assertion(const Launch& launch, const void* words) {
   if (header_of(launch).status == 0 || parameter<int>(launch) > 0) return;
   const auto message = reinterpret_cast<uint64_t>(words);
   const uint32_t tag = header_of(launch).launch_tag;
-  add_report(launch, abi::ReportKind::Assert, abi::AssertReport{{}, message, message, 0, 12, tag, {1, 0, 0}, {7, 0, 0}});
+  add_report(launch, abi::ReportKind::Assert,
+             abi::AssertReport{{}, message, message, 0, 12, tag, {1, 0, 0}, {7, 0, 0}});
   status_of(launch).failure = abi::Failure::Assert;
   status_of(launch).failed_tag = tag;
 }
@@ -119,7 +122,8 @@ CHILD_CASE(a_fault_on_the_gpu_keeps_its_code, 0) {
 
 CHILD_CASE(a_code_object_that_hip_refuses_fails_only_its_launch, 0) {
   hip_double::fail("hipModuleLoadData", cudaErrorNoKernelImageForDevice);
-  EXPECT_ERROR(((quiet<<<1, 1>>>(nullptr)), cudaGetLastError()), cudaErrorNoKernelImageForDevice, "load kernel", "quiet");
+  EXPECT_ERROR(((quiet<<<1, 1>>>(nullptr)), cudaGetLastError()), cudaErrorNoKernelImageForDevice,
+               "load kernel", "quiet");
   EXPECT_EQ(LAUNCHES_OF(quiet<<<1, 1>>>(nullptr)).size(), 1);
 }
 
@@ -185,7 +189,9 @@ static void fail_one_call() {
   const std::string messages = capture_output([&] { failed = use_everything(); });
   const std::vector<Call> calls = hip_double::take_calls();
   if (std::ranges::count(calls, chosen_function, &Call::name) <= chosen_turn) exit(kNotCalled);
-  exit(!failed ? kUnnoticed : messages.find("hipErrorOfTheTest") == std::string::npos ? kUnexplained : kReported);
+  exit(!failed                                                   ? kUnnoticed
+       : messages.find("hipErrorOfTheTest") == std::string::npos ? kUnexplained
+                                                                 : kReported);
 }
 
 TEST_CASE(each_call_of_hip_may_fail) {
@@ -198,8 +204,10 @@ TEST_CASE(each_call_of_hip_may_fail) {
     chosen_function = function;
     const int wanted = harmless.find(function) != std::string::npos ? kUnnoticed : kReported;
     int outcome = 0;
-    for (chosen_turn = 0; (outcome = run_in_child(fail_one_call)) != kNotCalled && chosen_turn < 200; ++chosen_turn) {
-      if (outcome != wanted) report("call %d of %s ended with %d, not %d", chosen_turn, function, outcome, wanted);
+    for (chosen_turn = 0; (outcome = run_in_child(fail_one_call)) != kNotCalled && chosen_turn < 200;
+         ++chosen_turn) {
+      if (outcome != wanted)
+        report("call %d of %s ended with %d, not %d", chosen_turn, function, outcome, wanted);
     }
     if (chosen_turn == 0) report("%s was never called", function);
   }

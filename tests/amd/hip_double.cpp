@@ -132,26 +132,30 @@ hipError_t release(const char* name, void* pointer) {
 
 template <typename T>
 hipError_t fill(const char* name, void* start, T value, size_t count, hipStream_t stream) {
-  return act({name, stream, {count}}, [&] { push(stream, [=] { std::fill_n(static_cast<T*>(start), count, value); }); });
+  return act({name, stream, {count}},
+             [&] { push(stream, [=] { std::fill_n(static_cast<T*>(start), count, value); }); });
 }
 
 ihipModuleSymbol_t read_descriptor(const char* image) {
   const auto& header = *reinterpret_cast<const Elf64_Ehdr*>(image);
   require(header.e_machine == EM_AMDGPU && header.e_type == ET_DYN, "an image that is no linked code object");
   const auto* sections = reinterpret_cast<const Elf64_Shdr*>(image + header.e_shoff);
-  const Elf64_Shdr* constants = std::find_if(sections, sections + header.e_shnum, [&](const Elf64_Shdr& section) {
-    return std::strcmp(image + sections[header.e_shstrndx].sh_offset + section.sh_name, ".rodata") == 0;
-  });
+  const Elf64_Shdr* constants =
+      std::find_if(sections, sections + header.e_shnum, [&](const Elf64_Shdr& section) {
+        return std::strcmp(image + sections[header.e_shstrndx].sh_offset + section.sh_name, ".rodata") == 0;
+      });
   return *reinterpret_cast<const ihipModuleSymbol_t*>(image + constants->sh_offset);
 }
 
-hipError_t launch(const char* name, hipFunction_t function, Launch launch, hipStream_t stream, void** arguments) {
+hipError_t launch(const char* name, hipFunction_t function, Launch launch, hipStream_t stream,
+                  void** arguments) {
   return act({name, stream}, [&] {
     require(state().handles.contains(function), "a launch of a function that is not loaded");
     require(uint64_t{launch.grid[0]} * launch.block[0] <= UINT32_MAX, "a grid of 2^32 threads along x");
     require(function->lds_bytes + launch.dynamic_lds_bytes <= 65536, "more LDS than there is");
     launch.static_lds_bytes = function->lds_bytes;
-    launch.argument.assign(static_cast<char*>(*arguments), static_cast<char*>(*arguments) + function->argument_bytes);
+    launch.argument.assign(static_cast<char*>(*arguments),
+                           static_cast<char*>(*arguments) + function->argument_bytes);
     ++state().launches;
     push(stream, [launch] {
       if (state().kernel) state().kernel(launch);
@@ -177,7 +181,9 @@ int failure_of(const std::string& function) {
 }
 
 void on_launch(std::function<void(const Launch&)> kernel) { state().kernel = std::move(kernel); }
-void fail(const std::string& function, int code, int skipped) { state().failures[function] = {code, skipped}; }
+void fail(const std::string& function, int code, int skipped) {
+  state().failures[function] = {code, skipped};
+}
 void hold(bool is_held) { state().is_held = is_held; }
 void misalign(bool is_on) { state().misaligns = is_on; }
 
@@ -185,14 +191,18 @@ void misalign(bool is_on) { state().misaligns = is_on; }
 
 using namespace hip_double;
 
-const char* hipGetErrorName(hipError_t error) { return error == hipErrorOutOfMemory ? "hipErrorOutOfMemory" : "hipErrorOfTheTest"; }
+const char* hipGetErrorName(hipError_t error) {
+  return error == hipErrorOutOfMemory ? "hipErrorOutOfMemory" : "hipErrorOfTheTest";
+}
 
 hipError_t hipRuntimeGetVersion(int* version) {
   return act({__func__}, [&] { *version = setting("HIP_DOUBLE_VERSION", 60342134); });
 }
 
 hipError_t hipGetDeviceCount(int* count) {
-  return enter({__func__}, [&] { return (*count = setting("HIP_DOUBLE_DEVICES", 1)) != 0 ? hipSuccess : hipErrorNoDevice; });
+  return enter({__func__}, [&] {
+    return (*count = setting("HIP_DOUBLE_DEVICES", 1)) != 0 ? hipSuccess : hipErrorNoDevice;
+  });
 }
 
 hipError_t hipSetDevice(int device) {
@@ -204,7 +214,8 @@ hipError_t hipGetDevicePropertiesR0600(hipDeviceProp_tR0600* properties, int /*d
     const char* chip = std::getenv("HIP_DOUBLE_CHIP");
     *properties = {};
     std::snprintf(properties->name, sizeof properties->name, "Test double");
-    std::snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "%s", chip != nullptr ? chip : "gfx942:sramecc+:xnack-");
+    std::snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "%s",
+                  chip != nullptr ? chip : "gfx942:sramecc+:xnack-");
     properties->totalGlobalMem = kMemoryBytes;
   });
 }
@@ -224,12 +235,15 @@ hipError_t hipMemGetInfo(size_t* free, size_t* total) {
   return act({__func__}, [&] { *free = (*total = kMemoryBytes) / 2; });
 }
 
-hipError_t hipMalloc(void** pointer, size_t bytes) { return allocate({__func__, nullptr, {bytes}}, pointer, bytes); }
+hipError_t hipMalloc(void** pointer, size_t bytes) {
+  return allocate({__func__, nullptr, {bytes}}, pointer, bytes);
+}
 hipError_t hipFree(void* pointer) { return release(__func__, pointer); }
 hipError_t hipHostFree(void* pointer) { return release(__func__, pointer); }
 
 hipError_t hipHostMalloc(void** pointer, size_t bytes, unsigned flags) {
-  require(flags == (hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent), "pinned memory that is not coherent");
+  require(flags == (hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent),
+          "pinned memory that is not coherent");
   return allocate({__func__, nullptr, {bytes}}, pointer, bytes);
 }
 
@@ -239,7 +253,9 @@ hipError_t hipHostRegister(void* pointer, size_t /*bytes*/, unsigned flags) {
 }
 
 hipError_t hipHostUnregister(void* pointer) {
-  return act({__func__}, [&] { require(state().registered.erase(pointer) != 0, "unregistering what is not registered"); });
+  return act({__func__}, [&] {
+    require(state().registered.erase(pointer) != 0, "unregistering what is not registered");
+  });
 }
 
 hipError_t hipHostGetDevicePointer(void** mapped, void* pointer, unsigned /*flags*/) {
@@ -251,13 +267,15 @@ hipError_t hipMemcpyAsync(void* to, const void* from, size_t bytes, hipMemcpyKin
   return act({__func__, stream, {bytes}}, [&] { push(stream, [=] { std::memmove(to, from, bytes); }); });
 }
 
-hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
-                            hipMemcpyKind kind, hipStream_t stream) {
-  require(kind == hipMemcpyDefault && width <= std::min(to_pitch, from_pitch), "a copy of rows that is not valid");
+hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                            size_t height, hipMemcpyKind kind, hipStream_t stream) {
+  require(kind == hipMemcpyDefault && width <= std::min(to_pitch, from_pitch),
+          "a copy of rows that is not valid");
   return act({__func__, stream, {width, height}}, [&] {
     push(stream, [=] {
       for (size_t row = 0; row < height; ++row)
-        std::memmove(static_cast<char*>(to) + row * to_pitch, static_cast<const char*>(from) + row * from_pitch, width);
+        std::memmove(static_cast<char*>(to) + row * to_pitch,
+                     static_cast<const char*>(from) + row * from_pitch, width);
     });
   });
 }
@@ -274,10 +292,12 @@ hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count, hipStre
   return fill(__func__, to, value, count, stream);
 }
 
-hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, hipStream_t stream) {
+hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
+                            hipStream_t stream) {
   return act({__func__, stream}, [&] {
     push(stream, [=] {
-      for (size_t row = 0; row < height; ++row) std::memset(static_cast<char*>(to) + row * pitch, value, width);
+      for (size_t row = 0; row < height; ++row)
+        std::memset(static_cast<char*>(to) + row * pitch, value, width);
     });
   });
 }
@@ -302,21 +322,27 @@ hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, con
   return act({__func__}, [&] { *function = &module->kernel; });
 }
 
-hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                                 unsigned block_y, unsigned block_z, unsigned lds_bytes, hipStream_t stream, void** arguments,
-                                 void** extra) {
+hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                                 unsigned block_x, unsigned block_y, unsigned block_z, unsigned lds_bytes,
+                                 hipStream_t stream, void** arguments, void** extra) {
   require(extra == nullptr, "arguments in both forms");
-  return launch(__func__, function, {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, lds_bytes, 0, false, function, {}}, stream, arguments);
+  return launch(__func__, function,
+                {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, lds_bytes, 0, false, function, {}},
+                stream, arguments);
 }
 
-hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                                            unsigned block_x, unsigned block_y, unsigned block_z, unsigned lds_bytes,
-                                            hipStream_t stream, void** arguments) {
-  return launch(__func__, function, {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, lds_bytes, 0, true, function, {}}, stream, arguments);
+hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y,
+                                            unsigned grid_z, unsigned block_x, unsigned block_y,
+                                            unsigned block_z, unsigned lds_bytes, hipStream_t stream,
+                                            void** arguments) {
+  return launch(__func__, function,
+                {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, lds_bytes, 0, true, function, {}},
+                stream, arguments);
 }
 
 hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) {
-  require(flags == hipStreamNonBlocking && has_device, "a stream that waits for the null stream, or has no device");
+  require(flags == hipStreamNonBlocking && has_device,
+          "a stream that waits for the null stream, or has no device");
   return act({__func__}, [&] { state().streams.insert(*stream = new ihipStream_t); });
 }
 
@@ -325,18 +351,22 @@ hipError_t hipStreamSynchronize(hipStream_t stream) {
 }
 
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned /*flags*/) {
-  return act({__func__, stream}, [&] { push(stream, [point = *event] { point.stream->run_until(point.position); }); });
+  return act({__func__, stream},
+             [&] { push(stream, [point = *event] { point.stream->run_until(point.position); }); });
 }
 
 hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags) {
-  return act({__func__}, [&] { state().handles.insert(*event = new ihipEvent_t{(flags & hipEventDisableTiming) == 0}); });
+  return act({__func__},
+             [&] { state().handles.insert(*event = new ihipEvent_t{(flags & hipEventDisableTiming) == 0}); });
 }
 
 // Time starts at a day, where a float of milliseconds is coarse, and passes only with launches.
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
   return act({__func__, stream}, [&] {
-    require(state().handles.contains(event) && state().streams.contains(stream), "recording with a bad handle");
-    const double since_first = state().launches == 0 ? 0 : 86'400'000 + kMillisecondsPerLaunch * state().launches;
+    require(state().handles.contains(event) && state().streams.contains(stream),
+            "recording with a bad handle");
+    const double since_first =
+        state().launches == 0 ? 0 : 86'400'000 + kMillisecondsPerLaunch * state().launches;
     *event = {event->is_timed, stream, stream->end(), since_first};
   });
 }

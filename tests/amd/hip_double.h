@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-// What tests see of the library that stands in for libamdhip64 and librocblas. It records every call, and checks
-// handles. Copies and fills really happen, but as late as HIP would allow, so a missing wait shows. A kernel does
-// only what the test says.
+// What tests see of the library that stands in for libamdhip64 and librocblas. It records every call, and
+// checks handles. Copies and fills really happen, but as late as HIP would allow, so a missing wait shows. A
+// kernel does only what the test says.
 namespace hip_double {
 
 struct Call {

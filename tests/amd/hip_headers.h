@@ -17,7 +17,7 @@ struct hipDeviceProp_tR0600 {
 constexpr int hipDeviceAttributeWallClockRate = 10017;
 
 extern "C" hipError_t hipGetDevicePropertiesR0600(hipDeviceProp_tR0600*, int);
-extern "C" hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t, unsigned, unsigned, unsigned, unsigned, unsigned,
-                                                       unsigned, unsigned, hipStream_t, void**);
+extern "C" hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t, unsigned, unsigned, unsigned, unsigned,
+                                                       unsigned, unsigned, unsigned, hipStream_t, void**);
 #endif
 #pragma GCC visibility pop

@@ -8,7 +8,8 @@ __global__ void step(int number, int* out) { *out = number; }
 
 static std::vector<int> numbers_of(const std::vector<Launch>& launches) {
   std::vector<int> numbers(launches.size());
-  std::ranges::transform(launches, numbers.begin(), [](const Launch& launch) { return parameter<int>(launch); });
+  std::ranges::transform(launches, numbers.begin(),
+                         [](const Launch& launch) { return parameter<int>(launch); });
   return numbers;
 }
 
@@ -128,7 +129,9 @@ TEST_CASE(rows_of_words_are_filled_by_doubling) {
   constexpr size_t kPitch = 8, kRows = 11;
   const Buffer<unsigned> words(kPitch * (kRows + 1));
   CHECK_CUDA(cuMemsetD2D32(reinterpret_cast<CUdeviceptr>(words.data()), 4 * kPitch, 0x01020304, 5, kRows));
-  expect_each("words", words.read(), [](size_t i) { return i % kPitch < 5 && i / kPitch < kRows ? 0x01020304 : unwritten<unsigned>(); });
+  expect_each("words", words.read(), [](size_t i) {
+    return i % kPitch < 5 && i / kPitch < kRows ? 0x01020304 : unwritten<unsigned>();
+  });
 }
 
 TEST_CASE(a_copy_may_run_out_of_registered_memory) {

@@ -13,7 +13,8 @@ using anywarp::gpu_abi::LaunchHeader;
 using hip_double::Call;
 using hip_double::Launch;
 
-inline std::vector<Call> calls_of(const std::string& prefix, std::vector<Call> calls = hip_double::take_calls()) {
+inline std::vector<Call> calls_of(const std::string& prefix,
+                                  std::vector<Call> calls = hip_double::take_calls()) {
   std::erase_if(calls, [&](const Call& call) { return !call.name.starts_with(prefix); });
   return calls;
 }
@@ -25,7 +26,9 @@ T read_at(const void* bytes, size_t offset) {
   return value;
 }
 
-inline LaunchHeader header_of(const Launch& launch) { return read_at<LaunchHeader>(launch.argument.data(), 0); }
+inline LaunchHeader header_of(const Launch& launch) {
+  return read_at<LaunchHeader>(launch.argument.data(), 0);
+}
 
 template <typename T>
 T parameter(const Launch& launch, size_t offset = 0) {

@@ -38,7 +38,8 @@ extern "C" __global__ void multiply(float4* sums, const uint4* a, const uint2* b
   const uint4 x = a[threadIdx.x];
   const uint2 y = b[threadIdx.x];
   float4& d = sums[threadIdx.x];
-  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
+      "{%0,%1,%2,%3};"
       : "+f"(d.x), "+f"(d.y), "+f"(d.z), "+f"(d.w)
       : "r"(x.x), "r"(x.y), "r"(x.z), "r"(x.w), "r"(y.x), "r"(y.y));
 }
@@ -59,7 +60,9 @@ extern "C" __global__ void round_down(float* x) {
 // TEST: FLUSHES_FLOATS_ALONE flush 32 gfx1030
 // FLUSHES_FLOATS_ALONE: .amdhsa_float_denorm_mode_32 0
 // FLUSHES_FLOATS_ALONE: .amdhsa_float_denorm_mode_16_64 3
-extern "C" __global__ void flush(float* x) { asm("add.ftz.f32 %0, %1, %2;" : "=f"(x[0]) : "f"(x[1]), "f"(x[2])); }
+extern "C" __global__ void flush(float* x) {
+  asm("add.ftz.f32 %0, %1, %2;" : "=f"(x[0]) : "f"(x[1]), "f"(x[2]));
+}
 
 // TEST: HALVES_SHARE_A_BARRIER two_ways 32x4 gfx942
 // HALVES_SHARE_A_BARRIER: s_barrier

@@ -60,8 +60,9 @@ void run(const std::vector<std::string>& arguments) {
   const bool is_vulkan = arguments.size() > 3 && arguments[3].starts_with("vulkan");
   if (is_vulkan) request.options.vulkan = {.target = vulkan_named(arguments[3])};
   if (arguments.size() > 3 && arguments[3].starts_with("gfx")) request.options.amd = {.chip = arguments[3]};
-  const cpu::CpuModel model =
-      arguments.size() > 3 && !is_vulkan && !request.options.amd ? model_named(arguments[3]) : cpu::host_model();
+  const cpu::CpuModel model = arguments.size() > 3 && !is_vulkan && !request.options.amd
+                                  ? model_named(arguments[3])
+                                  : cpu::host_model();
   const auto [metadata, code] = compile_kernel(request, model);
   if (arguments.size() > 4) write_file(arguments[4], code);
   if (metadata.mode == ExecutionMode::Vector) {

@@ -19,7 +19,15 @@ namespace fs = std::filesystem;
 
 // The values of rocBLAS's enumerations.
 enum Operation : int { kAsStored = 111, kTransposed = 112, kAdjoint = 113 };
-enum Type : int { kNone = 0, kF16 = 150, kF32 = 151, kF64 = 152, kComplexF32 = 154, kComplexF64 = 155, kBf16 = 168 };
+enum Type : int {
+  kNone = 0,
+  kF16 = 150,
+  kF32 = 151,
+  kF64 = 152,
+  kComplexF32 = 154,
+  kComplexF64 = 155,
+  kBf16 = 168
+};
 constexpr int kAtomicsNotAllowed = 0;
 
 struct Library {
@@ -28,18 +36,21 @@ struct Library {
   int (*set_pointer_mode)(void*, int);
   int (*set_atomics_mode)(void*, int);
   const char* (*status_to_string)(int);
-  int (*gemm_strided_batched_ex)(void*, Operation, Operation, int, int, int, const void*, const void*, Type, int, int64_t,
-                                 const void*, Type, int, int64_t, const void*, const void*, Type, int, int64_t, void*, Type, int,
-                                 int64_t, int, Type, int, int32_t, uint32_t);
-  int (*gemm_batched_ex)(void*, Operation, Operation, int, int, int, const void*, const void*, Type, int, const void*, Type, int,
-                         const void*, const void*, Type, int, void*, Type, int, int, Type, int, int32_t, uint32_t);
+  int (*gemm_strided_batched_ex)(void*, Operation, Operation, int, int, int, const void*, const void*, Type,
+                                 int, int64_t, const void*, Type, int, int64_t, const void*, const void*,
+                                 Type, int, int64_t, void*, Type, int, int64_t, int, Type, int, int32_t,
+                                 uint32_t);
+  int (*gemm_batched_ex)(void*, Operation, Operation, int, int, int, const void*, const void*, Type, int,
+                         const void*, Type, int, const void*, const void*, Type, int, void*, Type, int, int,
+                         Type, int, int32_t, uint32_t);
 };
 
 // rocBLAS ends the process on a chip that it has no kernels for.
 bool has_kernels(const fs::path& library, std::string_view chip) {
   std::error_code ignored;
   const char* chosen = std::getenv("ROCBLAS_TENSILE_LIBPATH");
-  const fs::path folder = chosen != nullptr ? chosen : fs::canonical(library, ignored).parent_path() / "rocblas";
+  const fs::path folder =
+      chosen != nullptr ? chosen : fs::canonical(library, ignored).parent_path() / "rocblas";
   // Some distributions have a folder for the version in between.
   for (fs::recursive_directory_iterator file(folder, ignored), end; file != end; file.increment(ignored)) {
     const std::string name = file->path().stem().stem();
@@ -57,9 +68,10 @@ std::optional<Library> load(const char* chip) {
     return function != nullptr;
   };
 #define ANYWARP_FIND(name) find(library.name, "rocblas_" #name)
-  const bool is_whole = ANYWARP_FIND(create_handle) && ANYWARP_FIND(set_stream) && ANYWARP_FIND(set_pointer_mode) &&
-                        ANYWARP_FIND(set_atomics_mode) && ANYWARP_FIND(status_to_string) &&
-                        ANYWARP_FIND(gemm_strided_batched_ex) && ANYWARP_FIND(gemm_batched_ex);
+  const bool is_whole = ANYWARP_FIND(create_handle) && ANYWARP_FIND(set_stream) &&
+                        ANYWARP_FIND(set_pointer_mode) && ANYWARP_FIND(set_atomics_mode) &&
+                        ANYWARP_FIND(status_to_string) && ANYWARP_FIND(gemm_strided_batched_ex) &&
+                        ANYWARP_FIND(gemm_batched_ex);
   return is_whole ? std::optional(library) : std::nullopt;
 }
 
@@ -102,11 +114,16 @@ struct Call {
 std::optional<Operand> operand_of(const Matrix& matrix, int64_t rows, int64_t columns, bool has_lists) {
   const std::optional<ColumnMajor> layout = as_column_major(matrix, rows, columns);
   const bool is_conjugated = matrix.is_conjugated && is_complex(matrix.format);
-  if (!layout || type_of(matrix.format) == kNone || (is_conjugated && !layout->is_transposed)) return std::nullopt;
-  if (matrix.is_list != has_lists || (has_lists && (matrix.offset != 0 || matrix.batch_step != 0))) return std::nullopt;
-  return Operand{static_cast<std::byte*>(matrix.data) + matrix.offset * static_cast<int64_t>(bytes_of(matrix.format)),
-                 type_of(matrix.format), layout->leading, matrix.batch_step,
-                 is_conjugated ? kAdjoint : layout->is_transposed ? kTransposed : kAsStored};
+  if (!layout || type_of(matrix.format) == kNone || (is_conjugated && !layout->is_transposed))
+    return std::nullopt;
+  if (matrix.is_list != has_lists || (has_lists && (matrix.offset != 0 || matrix.batch_step != 0)))
+    return std::nullopt;
+  return Operand{
+      static_cast<std::byte*>(matrix.data) + matrix.offset * static_cast<int64_t>(bytes_of(matrix.format)),
+      type_of(matrix.format), layout->leading, matrix.batch_step,
+      is_conjugated           ? kAdjoint
+      : layout->is_transposed ? kTransposed
+                              : kAsStored};
 }
 
 std::optional<Factor> factor_of(const Scalar& scalar, Arithmetic arithmetic) {
@@ -123,14 +140,16 @@ std::optional<Factor> factor_of(const Scalar& scalar, Arithmetic arithmetic) {
 
 bool are_listed_types(const Call& call) {
   const bool widens = (call.a.type == kF16 || call.a.type == kBf16) && call.arithmetic == kF32;
-  return call.a.type == call.b.type && call.c.type == call.d.type && (widens || call.a.type == call.arithmetic) &&
+  return call.a.type == call.b.type && call.c.type == call.d.type &&
+         (widens || call.a.type == call.arithmetic) &&
          (call.d.type == call.a.type || call.d.type == call.arithmetic);
 }
 
 std::optional<Call> call_for(const Library& library, const Product& product) {
   const auto [rows, columns, batches] = product.shape;
   const bool has_epilogue = product.activation != Activation::None || product.bias.data != nullptr;
-  if (has_epilogue || product.arithmetic > Arithmetic::Z || product.depth == 0 || product.alpha.is(0) || batches > INT_MAX)
+  if (has_epilogue || product.arithmetic > Arithmetic::Z || product.depth == 0 || product.alpha.is(0) ||
+      batches > INT_MAX)
     return std::nullopt;
   const bool has_lists = product.d.is_list;
   const auto a = operand_of(product.a, rows, product.depth, has_lists);
@@ -139,23 +158,37 @@ std::optional<Call> call_for(const Library& library, const Product& product) {
   const auto d = operand_of(product.d, rows, columns, has_lists);
   const auto alpha = factor_of(product.alpha, product.arithmetic);
   const auto beta = factor_of(product.beta, product.arithmetic);
-  if (!a || !b || !c || !d || !alpha || !beta || c->operation != kAsStored || d->operation != kAsStored) return std::nullopt;
+  if (!a || !b || !c || !d || !alpha || !beta || c->operation != kAsStored || d->operation != kAsStored)
+    return std::nullopt;
   if ((alpha->on_device == nullptr) != (beta->on_device == nullptr)) return std::nullopt;
-  const Call call = {&library, static_cast<int>(rows), static_cast<int>(columns), static_cast<int>(product.depth),
-                     static_cast<int>(batches), *alpha, *beta, *a, *b, *c, *d, type_of(format_of(product.arithmetic)), has_lists};
+  const Call call = {&library,
+                     static_cast<int>(rows),
+                     static_cast<int>(columns),
+                     static_cast<int>(product.depth),
+                     static_cast<int>(batches),
+                     *alpha,
+                     *beta,
+                     *a,
+                     *b,
+                     *c,
+                     *d,
+                     type_of(format_of(product.arithmetic)),
+                     has_lists};
   return are_listed_types(call) ? std::optional(call) : std::nullopt;
 }
 
 int multiply(const Call& call, void* handle) {
   const auto& [library, m, n, k, batches, alpha, beta, a, b, c, d, arithmetic, has_lists] = call;
   if (has_lists) {
-    return library->gemm_batched_ex(handle, a.operation, b.operation, m, n, k, alpha.address(), a.data, a.type, a.leading, b.data,
-                                    b.type, b.leading, beta.address(), c.data, c.type, c.leading, d.data, d.type, d.leading, batches,
-                                    arithmetic, 0, 0, 0);
+    return library->gemm_batched_ex(handle, a.operation, b.operation, m, n, k, alpha.address(), a.data,
+                                    a.type, a.leading, b.data, b.type, b.leading, beta.address(), c.data,
+                                    c.type, c.leading, d.data, d.type, d.leading, batches, arithmetic, 0, 0,
+                                    0);
   }
-  return library->gemm_strided_batched_ex(handle, a.operation, b.operation, m, n, k, alpha.address(), a.data, a.type, a.leading,
-                                          a.stride, b.data, b.type, b.leading, b.stride, beta.address(), c.data, c.type, c.leading,
-                                          c.stride, d.data, d.type, d.leading, d.stride, batches, arithmetic, 0, 0, 0);
+  return library->gemm_strided_batched_ex(handle, a.operation, b.operation, m, n, k, alpha.address(), a.data,
+                                          a.type, a.leading, a.stride, b.data, b.type, b.leading, b.stride,
+                                          beta.address(), c.data, c.type, c.leading, c.stride, d.data, d.type,
+                                          d.leading, d.stride, batches, arithmetic, 0, 0, 0);
 }
 
 // A handle has a workspace, so each stream gets its own. The device never destroys a stream.

@@ -29,7 +29,7 @@ struct HostTasks {
 // A call that queues work of its own on the HIP device's hipStream_t, at its turn in a stream.
 struct HipWork {
   const char* (*enqueue)(const void* arguments, void* stream);  // returns null, or why it has failed
-  const void* arguments;  // copied, so plain bytes
+  const void* arguments;                                        // copied, so plain bytes
   size_t argument_bytes;
 };
 

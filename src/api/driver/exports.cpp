@@ -97,10 +97,10 @@ void submit_tasks(CUstream stream, const HostTasks* tasks) {
   const InContext<Stream> target = stream_at(stream);
   const auto* bytes = static_cast<const std::byte*>(tasks->arguments);
   submit_work(target, TaskWork{Tasks{.name = (*current_entry())->name,
-                                .count = tasks->count,
-                                .run = tasks->run,
-                                .arguments = {bytes, bytes + tasks->argument_bytes},
-                                .priority = target->priority}});
+                                     .count = tasks->count,
+                                     .run = tasks->run,
+                                     .arguments = {bytes, bytes + tasks->argument_bytes},
+                                     .priority = target->priority}});
 }
 
 void amd_chip(CUstream stream, const char** name) {
@@ -110,7 +110,9 @@ void amd_chip(CUstream stream, const char** name) {
 
 void submit_hip_work(CUstream stream, const api::HipWork* work) {
   const auto* bytes = static_cast<const std::byte*>(work->arguments);
-  submit_work(stream_at(stream), TaskWork{HipCall{(*current_entry())->name, work->enqueue, {bytes, bytes + work->argument_bytes}}});
+  submit_work(
+      stream_at(stream),
+      TaskWork{HipCall{(*current_entry())->name, work->enqueue, {bytes, bytes + work->argument_bytes}}});
 }
 
 template <auto Implementation, typename... Arguments>

@@ -103,11 +103,14 @@ void cuOccupancyMaxPotentialBlockSize(int* min_grid, int* block_threads, CUfunct
   int threads = static_cast<int>(found.kernel->max_block_threads());
   if (block_limit > 0) threads = std::min(threads, block_limit);
   constexpr int kWarp = limits::kWarpThreads;
-  const auto shared_for = [&](int count) { return shared_for_block ? shared_for_block(count) : shared_bytes; };
+  const auto shared_for = [&](int count) {
+    return shared_for_block ? shared_for_block(count) : shared_bytes;
+  };
   const auto blocks_of = [&](int count) { return resident_blocks(*found.kernel, count, shared_for(count)); };
   while (threads > 0 && blocks_of(threads) == 0) threads = (threads - 1) / kWarp * kWarp;
   required(block_threads) = threads;
-  required(min_grid) = threads > 0 ? blocks_of(threads) * static_cast<int>(found->device().capabilities().processors) : 0;
+  required(min_grid) =
+      threads > 0 ? blocks_of(threads) * static_cast<int>(found->device().capabilities().processors) : 0;
 }
 
 void cuOccupancyMaxPotentialBlockSizeWithFlags(int* min_grid, int* block_threads, CUfunction function,
@@ -125,9 +128,11 @@ void cuOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, CUfunction fu
     reject(CUDA_ERROR_INVALID_VALUE, "a multiprocessor cannot hold {} blocks of {} threads", blocks,
            block_threads);
   }
-  const size_t share = found->device().capabilities().processor_shared_bytes / blocks / kSharedStep * kSharedStep;
+  const size_t share =
+      found->device().capabilities().processor_shared_bytes / blocks / kSharedStep * kSharedStep;
   const size_t taken = found.kernel->resources().dynamic_shared_offset;
-  required(shared_bytes) = std::min<size_t>(found.kernel->max_dynamic_shared_bytes(), share - std::min(share, taken));
+  required(shared_bytes) =
+      std::min<size_t>(found.kernel->max_dynamic_shared_bytes(), share - std::min(share, taken));
 }
 
 }  // namespace anywarp::driver

@@ -26,7 +26,9 @@ bool worsen(Agreement& agreement, Agreement limit) {
 }  // namespace
 
 Uniformity::Uniformity(const ControlFlow& flow, uint32_t threads, uint32_t warp_threads)
-    : flow_(flow), warp_threads_(std::min(threads, warp_threads)), tables_(*flow.order().front()->getParent(), {threads, 1, 1}) {
+    : flow_(flow),
+      warp_threads_(std::min(threads, warp_threads)),
+      tables_(*flow.order().front()->getParent(), {threads, 1, 1}) {
   for (bool changed = true; changed;) {
     changed = false;
     for (const llvm::BasicBlock* block : flow.order()) changed |= update(*block);

@@ -21,7 +21,8 @@ std::unique_ptr<llvm::Module> load_for(const llvm::Module& user, std::string_vie
   while (!library->named_metadata_empty()) library->eraseNamedMetadata(&*library->named_metadata_begin());
   // These name the build machine's processor, on declarations too.
   for (llvm::Function& function : *library) {
-    for (const char* attribute : {"target-cpu", "target-features", "tune-cpu"}) function.removeFnAttr(attribute);
+    for (const char* attribute : {"target-cpu", "target-features", "tune-cpu"})
+      function.removeFnAttr(attribute);
   }
   return library;
 }

@@ -19,7 +19,8 @@ CompiledKernel compile_kernel(const CompileRequest& request, const cpu::CpuModel
   context.setDiscardValueNames(!debug_options().dump_ir);
   std::unique_ptr<llvm::Module> module;
   run_timed("lower_kernel", [&] { module = lower_kernel(context, request.ptx, request.options.kernel); });
-  if (request.options.vulkan) return spirv::compile_for_vulkan(*module, request.options, *request.options.vulkan);
+  if (request.options.vulkan)
+    return spirv::compile_for_vulkan(*module, request.options, *request.options.vulkan);
   if (request.options.amd) return amd::compile_for_amd(*module, request.options, *request.options.amd);
   bool flushes_subnormals = false;
   PassRunner(*module).run("flush_in_hardware", [&] { flushes_subnormals = flush_in_hardware(*module); });

@@ -8,8 +8,8 @@ class Function;
 
 namespace anywarp::ir {
 
-// Describes a warp function that is D = A B + C, for a target with instructions for that. Its arguments are the
-// registers of A, B and C, and its results those of D, laid out as lower/matrix_fragments.h says.
+// Describes a warp function that is D = A B + C, for a target with instructions for that. Its arguments are
+// the registers of A, B and C, and its results those of D, laid out as lower/matrix_fragments.h says.
 struct MatrixProduct {
   enum Factors : unsigned { F16, BF16, S8 };
 

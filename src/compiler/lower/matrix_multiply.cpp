@@ -206,8 +206,11 @@ void describe_dense(Emitter& e, const Tiling& a, const Tiling& b) {
   const bool is_common = type == Type::F16 || type == Type::BF16 || type == Type::S8;
   if (!is_common || type != type_of(e, kB) || e.has(Modifier::SatFinite)) return;
   ir::describe_product(*e.GetInsertBlock()->getParent(),
-                       {type == Type::F16 ? F16 : type == Type::BF16 ? BF16 : S8, a.across, b.across, a.deep, a.registers,
-                        b.registers, type_of(e, kC) == Type::F16, type_of(e, kD) == Type::F16});
+                       {type == Type::F16    ? F16
+                        : type == Type::BF16 ? BF16
+                                             : S8,
+                        a.across, b.across, a.deep, a.registers, b.registers, type_of(e, kC) == Type::F16,
+                        type_of(e, kD) == Type::F16});
 }
 
 // Each step reads the first lane of the quads, and then rotates them. So every shuffle has a constant

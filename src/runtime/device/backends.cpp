@@ -17,7 +17,8 @@ namespace {
 constexpr Backend kBackends[] = {
     {"cpu", cpu::open_cpu_device, cpu::count_cpu_devices, true},
     {"vulkan", vk::open_vulkan_device, vk::count_vulkan_devices},
-    {"amd", hip::open_hip_device, hip::count_hip_devices, false, "unverified: this back end has not yet run on an AMD GPU"},
+    {"amd", hip::open_hip_device, hip::count_hip_devices, false,
+     "unverified: this back end has not yet run on an AMD GPU"},
 };
 
 [[noreturn]] void reject_selector(std::string_view selector) {

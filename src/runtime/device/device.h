@@ -104,10 +104,10 @@ struct Launch {
   uint32_t dynamic_shared_bytes = 0;
   uint32_t stack_bytes = 0;  // per thread, on top of its local memory
   std::vector<std::byte> parameters;
-  bool cooperative = false;  // all its blocks must run at once, and can
-  int priority = 0;          // lower is more urgent
-  size_t print_bytes = 0;    // the least room for what it prints; Context::submit sets it
-  std::shared_ptr<KernelHeap> heap = nullptr;        // Context::submit sets it
+  bool cooperative = false;                    // all its blocks must run at once, and can
+  int priority = 0;                            // lower is more urgent
+  size_t print_bytes = 0;                      // the least room for what it prints; Context::submit sets it
+  std::shared_ptr<KernelHeap> heap = nullptr;  // Context::submit sets it
   std::shared_ptr<DeviceRuntime> runtime = nullptr;  // set if the kernel's module calls the runtime API
 };
 

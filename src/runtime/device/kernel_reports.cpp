@@ -38,9 +38,9 @@ std::string show(const uint32_t* id) { return fmt::format("[{},{},{}]", id[0], i
 // Returns the end of the fault's message.
 std::string print_assertion(const abi::AssertReport& report, const ReportContext& context) {
   const std::string& condition = context.read_string(report.message);
-  const std::string line = fmt::format("{}:{}: {}: block: {}, thread: {} Assertion `{}` failed.\n",
-                                       context.read_string(report.file), report.line, context.read_string(report.function),
-                                       show(report.block), show(report.thread), condition);
+  const std::string line = fmt::format(
+      "{}:{}: {}: block: {}, thread: {} Assertion `{}` failed.\n", context.read_string(report.file),
+      report.line, context.read_string(report.function), show(report.block), show(report.thread), condition);
   flush_kernel_output();
   std::fputs(line.c_str(), stderr);
   return fmt::format(" in block {}, thread {}: the assertion `{}` is false", show(report.block),
@@ -66,7 +66,8 @@ uint32_t report_capacity(size_t print_bytes) {
   return std::clamp<size_t>(print_bytes, 8 << 20, 512 << 20) / 8 * 8 - sizeof(abi::Status);
 }
 
-void deliver_reports(const abi::Status& outcome, std::string_view reports, const ReportContext& context, FaultSignal& faults) {
+void deliver_reports(const abi::Status& outcome, std::string_view reports, const ReportContext& context,
+                     FaultSignal& faults) {
   std::string cause;
   for (;;) {
     const auto [bytes, kind] = read_as<abi::Report>(reports);
@@ -82,7 +83,8 @@ void deliver_reports(const abi::Status& outcome, std::string_view reports, const
   }
   if (outcome.failure == abi::Failure::None) return;
   faults.raise({outcome.failure == abi::Failure::Assert ? CUDA_ERROR_ASSERT : CUDA_ERROR_LAUNCH_FAILED,
-                fmt::format("kernel {} failed{}", context.failed_kernel, cause.empty() ? explain(outcome.failure) : cause)});
+                fmt::format("kernel {} failed{}", context.failed_kernel,
+                            cause.empty() ? explain(outcome.failure) : cause)});
 }
 
 void warn_of_lost_text(uint32_t capacity) {

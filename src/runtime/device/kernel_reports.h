@@ -20,7 +20,8 @@ struct ReportContext {
 };
 
 // Prints the reports, and raises the failure if there is one.
-void deliver_reports(const gpu_abi::Status& outcome, std::string_view reports, const ReportContext& context, FaultSignal& faults);
+void deliver_reports(const gpu_abi::Status& outcome, std::string_view reports, const ReportContext& context,
+                     FaultSignal& faults);
 void warn_of_lost_text(uint32_t capacity);
 
 }  // namespace anywarp::runtime

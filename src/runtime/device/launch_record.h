@@ -34,6 +34,7 @@ uint64_t workgroups_within(const Launch& launch, uint64_t budget, uint64_t each)
 // order.
 Extent part_of(const Extent& grid, const Extent& limit, uint64_t workgroups);
 // Calls `dispatch` with the header set to each part in turn.
-void for_each_part(gpu_abi::LaunchHeader& header, const Extent& part, const std::function<void(bool is_first)>& dispatch);
+void for_each_part(gpu_abi::LaunchHeader& header, const Extent& part,
+                   const std::function<void(bool is_first)>& dispatch);
 
 }  // namespace anywarp::runtime

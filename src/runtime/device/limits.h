@@ -35,7 +35,9 @@ constexpr bool fits(const std::array<uint32_t, 3>& extent, const std::array<uint
   return extent[0] - 1 < limit[0] && extent[1] - 1 < limit[1] && extent[2] - 1 < limit[2];
 }
 
-constexpr uint64_t volume(const std::array<uint32_t, 3>& extent) { return uint64_t{extent[0]} * extent[1] * extent[2]; }
+constexpr uint64_t volume(const std::array<uint32_t, 3>& extent) {
+  return uint64_t{extent[0]} * extent[1] * extent[2];
+}
 
 constexpr bool is_valid_grid(const std::array<uint32_t, 3>& grid) { return fits(grid, kGridSize); }
 

@@ -17,7 +17,8 @@ class AmdChip final : public Destination {
   std::optional<Usage> measure(const CompiledKernel& kernel, const std::string& /*name*/) const override {
     const amd::Metadata& metadata = kernel.metadata.amd;
     const uint32_t lanes = kernel.metadata.gpu.invocations;
-    const uint32_t waves = amd::resident_blocks(chip_, metadata.resources, lanes, 0) * ((lanes - 1) / chip_.wave_lanes + 1);
+    const uint32_t waves =
+        amd::resident_blocks(chip_, metadata.resources, lanes, 0) * ((lanes - 1) / chip_.wave_lanes + 1);
     return Usage{metadata.resources, (waves + amd::kSimdUnits - 1) / amd::kSimdUnits, chip_.waves,
                  kernel.code.substr(kernel.code.size() - metadata.assembly_bytes)};
   }
@@ -55,7 +56,8 @@ std::unique_ptr<Destination> Destination::open(const std::string& name, bool lis
   std::unique_ptr<runtime::Device> device = runtime::open_device(name);
   if (const amd::Chip* chip = device->target().amd) return std::make_unique<AmdChip>(*chip);
   if (lists_assembly)
-    fail(ErrorKind::InvalidInput, "--assembly is for AMD and RADV targets; for '{}', set ANYWARP_DEBUG=asm", name);
+    fail(ErrorKind::InvalidInput, "--assembly is for AMD and RADV targets; for '{}', set ANYWARP_DEBUG=asm",
+         name);
   return std::make_unique<PresentDevice>(std::move(device));
 }
 

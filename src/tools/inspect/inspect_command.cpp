@@ -44,7 +44,8 @@ int inspect_command(const InspectOptions& options) {
   }
 
   std::vector<Job> jobs = jobs_for(report);
-  if (!options.compiles_all && !options.sample && options.kernel.empty() && jobs.size() > kFewKernels) jobs.clear();
+  if (!options.compiles_all && !options.sample && options.kernel.empty() && jobs.size() > kFewKernels)
+    jobs.clear();
   bench.keep_sample(jobs);
   bench.compile(jobs);
   for (const Job& job : jobs) add_outcome(job, report.modules[job.module]);

@@ -185,8 +185,9 @@ std::string text_of(const Usage& usage) {
   return fmt::format(
       "    registers: {} vector, {} scalar; spilled: {} vector, {} scalar\n"
       "    LDS: {} bytes; private: {} bytes a thread; occupancy: {} of {} waves a SIMD\n{}",
-      used.vector_registers, used.scalar_registers, used.spilled_vector_registers, used.spilled_scalar_registers,
-      used.lds_bytes, used.private_bytes, usage.waves, usage.most_waves, usage.assembly);
+      used.vector_registers, used.scalar_registers, used.spilled_vector_registers,
+      used.spilled_scalar_registers, used.lds_bytes, used.private_bytes, usage.waves, usage.most_waves,
+      usage.assembly);
 }
 
 std::string text_of(const KernelReport& kernel) {

@@ -78,8 +78,7 @@ Workbench::Workbench(const KernelOptions& options, bool lists_assembly)
       threads_(options.jobs != 0 ? options.jobs : runtime::cpu::inspect_host_machine().cores),
       cache_(debug_options().bypasses_cache() ? "" : runtime::KernelCache::default_folder(),
              runtime::KernelCache::default_limit_bytes()),
-      compiler_(install_prefix() / "libexec/anywarp-compiler", cache_,
-                destination_->code_identity()) {}
+      compiler_(install_prefix() / "libexec/anywarp-compiler", cache_, destination_->code_identity()) {}
 
 Extent Workbench::likely_block(const Extent& required, uint32_t max_threads) const {
   if (required[0] != 0) return required;
@@ -161,8 +160,7 @@ void Workbench::compile(std::vector<Job>& jobs) const {
 
 bool Workbench::is_cached(const Job& job) const {
   const PtxSource source(ptx_of(subject_.modules[job.module].image));
-  return compiler_.find_cached(source, options_for(job))
-      .has_value();
+  return compiler_.find_cached(source, options_for(job)).has_value();
 }
 
 }  // namespace anywarp::inspect

@@ -41,7 +41,8 @@ class Workbench {
   // Gives each module's PTX to `read`, in parallel. Returns each module's problem, which `read` may throw.
   std::vector<std::optional<Problem>> read_modules(
       const std::function<void(size_t module, const runtime::PtxSource&)>& read) const;
-  // Keeps the jobs of --kernel's and --sample's kernels. A larger sample with the same seed holds the smaller.
+  // Keeps the jobs of --kernel's and --sample's kernels. A larger sample with the same seed holds the
+  // smaller.
   void keep_sample(std::vector<Job>& jobs) const;
   // In parallel, and through the cache. Jobs must be in the order of their modules.
   void compile(std::vector<Job>& jobs) const;

@@ -26,7 +26,8 @@ llvm::StringRef find_metadata(const std::string& code_object) {
 
 Resources read_resources(const std::string& code_object) {
   llvm::msgpack::Document notes;
-  if (!notes.readFromBlob(find_metadata(code_object), false)) fail(ErrorKind::Internal, "the code object has no notes");
+  if (!notes.readFromBlob(find_metadata(code_object), false))
+    fail(ErrorKind::Internal, "the code object has no notes");
   llvm::msgpack::MapDocNode kernel = notes.getRoot().getMap()["amdhsa.kernels"].getArray()[0].getMap();
   const auto number = [&](const char* key) { return static_cast<uint32_t>(kernel[key].getUInt()); };
   return {.vector_registers = number(".vgpr_count"),

@@ -96,10 +96,13 @@ class Pipeline {
       machine.adopt(*entry, result_.metadata, variant_.resident_blocks);
     });
     // The first turns the flags of align_threads back into branches where it can.
-    passes.run_llvm("simplify", "function(sroa<modify-cfg>,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg)");
+    passes.run_llvm(
+        "simplify",
+        "function(sroa<modify-cfg>,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg)");
     passes.run("choose_shuffles", [&] { choose_shuffles(*entry, chip_); });
     passes.run_llvm("optimise",
-                    "function(loop-mssa(licm<allowspeculation>),early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,adce)");
+                    "function(loop-mssa(licm<allowspeculation>),early-cse<memssa>,instcombine<no-verify-"
+                    "fixpoint>,simplifycfg,adce)");
     passes.run("expose_offsets", [&] { expose_offsets(*entry); });
     passes.run_llvm("find_inputs", "function(early-cse),amdgpu-attributor");
     verify_module(module, "the last pass");
@@ -109,7 +112,8 @@ class Pipeline {
 
   void emit(const Machine& machine, llvm::Module& module) {
     std::string assembly;
-    if (variant_.lists_assembly || debug_options().dump_assembly) assembly = machine.list(*llvm::CloneModule(module));
+    if (variant_.lists_assembly || debug_options().dump_assembly)
+      assembly = machine.list(*llvm::CloneModule(module));
     if (debug_options().dump_assembly) fmt::print(stderr, "{}", assembly);
     result_.code = machine.build_code_object(module);
     result_.metadata.amd.resources = read_resources(result_.code);
@@ -128,9 +132,11 @@ class Pipeline {
 
 }  // namespace
 
-CompiledKernel compile_for_amd(llvm::Module& module, const CompileOptions& options, const Options& variant) try {
+CompiledKernel compile_for_amd(llvm::Module& module, const CompileOptions& options,
+                               const Options& variant) try {
   const Chip* chip = find_chip(variant.chip);
-  if (chip == nullptr) fail(ErrorKind::Unsupported, "the chip {} is not among {}", variant.chip, chip_names());
+  if (chip == nullptr)
+    fail(ErrorKind::Unsupported, "the chip {} is not among {}", variant.chip, chip_names());
   return Pipeline(options, variant, *chip).run(module);
 } catch (const Error& error) {
   if (error.kind() != ErrorKind::Unsupported) throw;

@@ -15,7 +15,8 @@ using llvm::Value;
 
 constexpr uint32_t kRowLanes = 16;
 
-// Controls of data-parallel primitives (DPP), which work within rows. Those below the first permute each quad.
+// Controls of data-parallel primitives (DPP), which work within rows. Those below the first permute each
+// quad.
 enum Control : uint32_t {
   ShiftLeft = 0x100,  // plus a count from 1 to 15, like the next two
   ShiftRight = 0x110,
@@ -38,7 +39,8 @@ uint32_t source_in_row(uint32_t control, uint32_t lane) {
 std::optional<uint32_t> find_control(llvm::ArrayRef<uint32_t> addresses) {
   llvm::SmallVector<uint32_t, 48> controls = {0, Mirror, HalfMirror};
   for (uint32_t lane = 0; lane < 4; ++lane) controls[0] |= addresses[lane] / 4 % 4 << 2 * lane;
-  for (uint32_t count = 1; count < kRowLanes; ++count) controls.append({ShiftLeft + count, ShiftRight + count, RotateRight + count});
+  for (uint32_t count = 1; count < kRowLanes; ++count)
+    controls.append({ShiftLeft + count, ShiftRight + count, RotateRight + count});
   const auto* found = llvm::find_if(controls, [&](uint32_t control) {
     return llvm::all_of(llvm::seq<uint32_t>(addresses.size()), [&](uint32_t lane) {
       return addresses[lane] / 4 == lane - lane % kRowLanes + source_in_row(control, lane % kRowLanes);
@@ -52,8 +54,8 @@ Value* move_in_rows(llvm::IRBuilderBase& builder, Value* value, uint32_t control
   const bool fills_row = control < ShiftLeft || control > RotateRight;
   Value* every = builder.getInt32(0xF);
   return builder.CreateIntrinsic(llvm_op::amdgcn_update_dpp, value->getType(),
-                                 {fills_row ? llvm::PoisonValue::get(value->getType()) : value, value, builder.getInt32(control),
-                                  every, every, builder.getInt1(fills_row)});
+                                 {fills_row ? llvm::PoisonValue::get(value->getType()) : value, value,
+                                  builder.getInt32(control), every, every, builder.getInt1(fills_row)});
 }
 
 }  // namespace
@@ -68,7 +70,8 @@ void choose_shuffles(llvm::Function& entry, const Chip& chip) {
     if (call == nullptr || call->getIntrinsicID() != llvm_op::amdgcn_ds_bpermute) continue;
     const llvm::ArrayRef<uint32_t> addresses = tables.of(call->getOperand(0));
     if (addresses.empty()) continue;
-    if (const std::optional<uint32_t> control = find_control(addresses)) moves.emplace_back(instruction, *control);
+    if (const std::optional<uint32_t> control = find_control(addresses))
+      moves.emplace_back(instruction, *control);
   }
   for (const auto [shuffle, control] : moves) {
     llvm::IRBuilder<> builder(shuffle);
@@ -76,7 +79,8 @@ void choose_shuffles(llvm::Function& entry, const Chip& chip) {
   }
   for (llvm::Instruction* lane : lane_ids) {
     llvm::IRBuilder<> builder(lane);
-    ir::replace(*lane, builder.CreateAnd(builder.CreateIntrinsic(llvm_op::amdgcn_workitem_id_x, {}), chip.wave_lanes - 1));
+    ir::replace(*lane, builder.CreateAnd(builder.CreateIntrinsic(llvm_op::amdgcn_workitem_id_x, {}),
+                                         chip.wave_lanes - 1));
   }
 }
 

@@ -18,7 +18,8 @@ using llvm::AtomicRMWInst;
 using llvm::Instruction;
 using llvm::Value;
 
-static_assert(unsigned{ir::Global} == llvm::AMDGPUAS::GLOBAL_ADDRESS && unsigned{ir::Shared} == llvm::AMDGPUAS::LOCAL_ADDRESS &&
+static_assert(unsigned{ir::Global} == llvm::AMDGPUAS::GLOBAL_ADDRESS &&
+              unsigned{ir::Shared} == llvm::AMDGPUAS::LOCAL_ADDRESS &&
               unsigned{ir::Local} == llvm::AMDGPUAS::PRIVATE_ADDRESS);
 
 constexpr llvm::Align kRecordAlignment = llvm::Align::Constant<128>();
@@ -43,12 +44,14 @@ void lower_wide_access(Instruction& access) {
   Value* pointer = pointer_operand(access)->get();
   if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&access)) {
     fence(*store, store);
-    builder.CreateAlignedStore(builder.CreateBitCast(store->getValueOperand(), words), pointer, store->getAlign(), true);
+    builder.CreateAlignedStore(builder.CreateBitCast(store->getValueOperand(), words), pointer,
+                               store->getAlign(), true);
     return ir::replace(access, nullptr);
   }
   auto& load = llvm::cast<llvm::LoadInst>(access);
   fence(load, load.getNextNode());
-  ir::replace(load, builder.CreateBitCast(builder.CreateAlignedLoad(words, pointer, load.getAlign(), true), load.getType()));
+  ir::replace(load, builder.CreateBitCast(builder.CreateAlignedLoad(words, pointer, load.getAlign(), true),
+                                          load.getType()));
 }
 
 // PCIe has these, and compare-and-swap.
@@ -66,8 +69,10 @@ void allow_device_atomic(AtomicRMWInst& atomic) {
 
 llvm::Function& create_entry(llvm::Function& kernel, uint32_t argument_bytes) {
   llvm::IRBuilder<> builder(kernel.getContext());
-  auto* type = llvm::FunctionType::get(builder.getVoidTy(), builder.getPtrTy(llvm::AMDGPUAS::CONSTANT_ADDRESS), false);
-  auto* entry = llvm::Function::Create(type, llvm::GlobalValue::ExternalLinkage, kEntrySymbol, kernel.getParent());
+  auto* type =
+      llvm::FunctionType::get(builder.getVoidTy(), builder.getPtrTy(llvm::AMDGPUAS::CONSTANT_ADDRESS), false);
+  auto* entry =
+      llvm::Function::Create(type, llvm::GlobalValue::ExternalLinkage, kEntrySymbol, kernel.getParent());
   entry->setCallingConv(llvm::CallingConv::AMDGPU_KERNEL);
   entry->setVisibility(llvm::GlobalValue::ProtectedVisibility);
   entry->addFnAttr(llvm::Attribute::NullPointerIsValid);
@@ -88,14 +93,17 @@ class RecordReader {
     constexpr int64_t kOrigin = gpu_abi::kParametersOffset;
     constexpr int64_t kAddressField = offsetof(gpu_abi::LaunchHeader, record);
     llvm::IRBuilder<> builder(&load);
-    Value* offset = builder.CreateAdd(builder.CreateSExt(address_of(load), builder.getInt64Ty()), builder.getInt64(kOrigin));
+    Value* offset = builder.CreateAdd(builder.CreateSExt(address_of(load), builder.getInt64Ty()),
+                                      builder.getInt64(kOrigin));
     const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(offset);
     if (is_whole_ && constant != nullptr && constant->equalsInt(kAddressField))
       return ir::replace(load, builder.CreatePtrToInt(argument_, load.getType()));
     Value* record = argument_;
     if (!is_whole_ && (constant == nullptr || constant->getSExtValue() >= kOrigin))
-      record = gpu::load_invariant(builder, record->getType(), builder.CreatePtrAdd(record, builder.getInt64(kAddressField)));
-    if (constant != nullptr) load.setAlignment(llvm::commonAlignment(kRecordAlignment, constant->getZExtValue()));
+      record = gpu::load_invariant(builder, record->getType(),
+                                   builder.CreatePtrAdd(record, builder.getInt64(kAddressField)));
+    if (constant != nullptr)
+      load.setAlignment(llvm::commonAlignment(kRecordAlignment, constant->getZExtValue()));
     pointer_operand(load)->set(builder.CreatePtrAdd(record, offset));
   }
 
@@ -104,11 +112,12 @@ class RecordReader {
   bool is_whole_;
 };
 
-// With nothing of the compiler's after it, dynamic shared memory can have just the size that a launch asks for.
+// With nothing of the compiler's after it, dynamic shared memory can have just the size that a launch asks
+// for.
 uint32_t choose_lds_bytes(gpu::Kernel& kernel) {
   KernelMetadata& metadata = kernel.metadata;
-  metadata.amd.takes_dynamic_lds =
-      kernel.dynamic_shared_capacity != 0 && kernel.shared.program != 0 && kernel.shared.program == kernel.shared.end;
+  metadata.amd.takes_dynamic_lds = kernel.dynamic_shared_capacity != 0 && kernel.shared.program != 0 &&
+                                   kernel.shared.program == kernel.shared.end;
   return metadata.amd.takes_dynamic_lds ? metadata.dynamic_shared_offset : kernel.shared.end;
 }
 
@@ -163,7 +172,8 @@ void expose_offsets(llvm::Function& entry) {
     if (pointer == nullptr) continue;
     llvm::IRBuilder<> builder(access);
     llvm::Type* type = pointer->get()->getType();
-    llvm::IntegerType* index = entry.getDataLayout().getIndexType(entry.getContext(), type->getPointerAddressSpace());
+    llvm::IntegerType* index =
+        entry.getDataLayout().getIndexType(entry.getContext(), type->getPointerAddressSpace());
     if (!match(pointer->get(), m_IntToPtr(m_Value(base))) || base->getType() != index) continue;
     llvm::APInt offset(index->getBitWidth(), 0);
     for (const llvm::APInt* term = nullptr; match(base, m_AddLike(m_Value(), m_APInt(term)));) {

@@ -37,8 +37,8 @@ struct ErrorCollector final : llvm::DiagnosticHandler {
   std::string& errors;
 };
 
-// The time of the scheduler and of CodeGenPrepare grows with the square of a block's length, and an unrolled block can
-// have tens of thousands of instructions. Scheduled in pieces, it also spills less.
+// The time of the scheduler and of CodeGenPrepare grows with the square of a block's length, and an unrolled
+// block can have tens of thousands of instructions. Scheduled in pieces, it also spills less.
 void tame_long_blocks(llvm::Function& function) {
   constexpr size_t kLong = 1500;
   constexpr size_t kPiece = 200;
@@ -63,7 +63,8 @@ std::string generate(llvm::TargetMachine& machine, llvm::Module& module, llvm::C
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream stream(bytes);
   llvm::legacy::PassManager passes;
-  if (machine.addPassesToEmitFile(passes, stream, nullptr, type)) fail(ErrorKind::Internal, "LLVM cannot generate AMD code");
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
+    fail(ErrorKind::Internal, "LLVM cannot generate AMD code");
   passes.run(module);
   module.getContext().setDiagnosticHandler(std::make_unique<llvm::DiagnosticHandler>());
   if (!errors.empty()) fail(ErrorKind::Internal, "LLVM failed: {}", errors);
@@ -85,8 +86,8 @@ Machine::Machine(const Chip& chip) : chip_(chip) {
   llvm::TargetOptions options;
   options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
   options.MCOptions.AsmVerbose = true;
-  machine_.reset(target->createTargetMachine(triple, chip.name, fmt::format("+wavefrontsize{}", chip.wave_lanes), options,
-                                             llvm::Reloc::PIC_));
+  machine_.reset(target->createTargetMachine(
+      triple, chip.name, fmt::format("+wavefrontsize{}", chip.wave_lanes), options, llvm::Reloc::PIC_));
 }
 
 Machine::~Machine() = default;

@@ -20,7 +20,8 @@ class Machine {
   ~Machine();
 
   llvm::TargetMachine& get() const { return *machine_; }
-  // Tells LLVM the one block size that the kernel runs with, so that it takes the registers which that leaves.
+  // Tells LLVM the one block size that the kernel runs with, so that it takes the registers which that
+  // leaves.
   void adopt(llvm::Function& entry, const KernelMetadata& metadata, uint32_t resident_blocks) const;
   // These two use the module up.
   std::string build_code_object(llvm::Module& module) const;

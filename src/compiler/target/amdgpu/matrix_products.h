@@ -7,8 +7,8 @@ class Function;
 class Module;
 }  // namespace llvm
 
-// mma on the MFMA and WMMA instructions. Their registers are laid out otherwise than PTX's, so shuffles go before
-// and after. On a wave of 64, one instruction serves both warps, each with its own matrices.
+// mma on the MFMA and WMMA instructions. Their registers are laid out otherwise than PTX's, so shuffles go
+// before and after. On a wave of 64, one instruction serves both warps, each with its own matrices.
 namespace anywarp::amd {
 
 bool is_native_product(const llvm::Function& function, const Chip& chip);

@@ -20,9 +20,15 @@ using llvm::Value;
 class Replacement : llvm::IRBuilder<> {
  public:
   Replacement(llvm::Instruction& call, const Chip& chip, bool flushes_subnormals)
-      : IRBuilder(&call), chip_(chip), flushes_(flushes_subnormals), name_(ir::called_operation(call)), x_(ir::inputs_of(call)) {}
+      : IRBuilder(&call),
+        chip_(chip),
+        flushes_(flushes_subnormals),
+        name_(ir::called_operation(call)),
+        x_(ir::inputs_of(call)) {}
 
-  Value* round_directed() { return call_directed(*this, name_, llvm::ArrayRef(x_).drop_back(), rounding_mode()); }
+  Value* round_directed() {
+    return call_directed(*this, name_, llvm::ArrayRef(x_).drop_back(), rounding_mode());
+  }
 
   Value* exp2() { return CreateUnaryIntrinsic(llvm_op::exp2, x_[0]); }
   Value* log2() { return CreateUnaryIntrinsic(llvm_op::log2, x_[0]); }
@@ -38,7 +44,8 @@ class Replacement : llvm::IRBuilder<> {
   // PTX's is a * (1 / b) too, where the reciprocal of a huge divisor is zero.
   Value* divide() {
     Value* scale = if_tiny(x_[1], 0x1p24);
-    return CreateFMul(CreateFMul(x_[0], scale), CreateUnaryIntrinsic(llvm_op::amdgcn_rcp, CreateFMul(x_[1], scale)));
+    return CreateFMul(CreateFMul(x_[0], scale),
+                      CreateUnaryIntrinsic(llvm_op::amdgcn_rcp, CreateFMul(x_[1], scale)));
   }
 
   Value* compute_pairs() {
@@ -62,12 +69,15 @@ class Replacement : llvm::IRBuilder<> {
     const bool is_a_signed = name_.drop_back().ends_with("s");
     const bool is_b_signed = name_.ends_with("s");
     if (chip_.generation >= 11 && (is_a_signed || is_b_signed))
-      return CreateIntrinsic(llvm_op::amdgcn_sudot4, {getInt1(is_a_signed), x_[0], getInt1(is_b_signed), x_[1], x_[2], getFalse()});
+      return CreateIntrinsic(llvm_op::amdgcn_sudot4,
+                             {getInt1(is_a_signed), x_[0], getInt1(is_b_signed), x_[1], x_[2], getFalse()});
     if (is_a_signed != is_b_signed) return nullptr;
-    return CreateIntrinsic(is_a_signed ? llvm_op::amdgcn_sdot4 : llvm_op::amdgcn_udot4, {x_[0], x_[1], x_[2], getFalse()});
+    return CreateIntrinsic(is_a_signed ? llvm_op::amdgcn_sdot4 : llvm_op::amdgcn_udot4,
+                           {x_[0], x_[1], x_[2], getFalse()});
   }
 
-  // AMD's selectors are bytes, and cannot ask for the sign of every byte. LLVM finds the constant cases itself.
+  // AMD's selectors are bytes, and cannot ask for the sign of every byte. LLVM finds the constant cases
+  // itself.
   Value* permute_bytes() {
     if (llvm::isa<llvm::Constant>(x_[2])) return nullptr;
     const auto permute = [&](Value* high, Value* low, Value* selectors) {
@@ -75,7 +85,9 @@ class Replacement : llvm::IRBuilder<> {
     };
     Value* selectors = permute(CreateLShr(x_[2], 4), x_[2], getInt32(0x05010400));
     Value* bytes = permute(x_[1], x_[0], CreateAnd(selectors, 0x07070707));
-    const auto spread_bit = [&](Value* word, unsigned bit) { return CreateMul(CreateAnd(CreateLShr(word, bit), 0x01010101), getInt32(0xFF)); };
+    const auto spread_bit = [&](Value* word, unsigned bit) {
+      return CreateMul(CreateAnd(CreateLShr(word, bit), 0x01010101), getInt32(0xFF));
+    };
     Value* signs = spread_bit(bytes, 7);
     return CreateXor(bytes, CreateAnd(CreateXor(bytes, signs), spread_bit(selectors, 3)));
   }
@@ -107,7 +119,8 @@ class Replacement : llvm::IRBuilder<> {
     if (!is_fma && !llvm::isa<llvm::BinaryOperator>(value)) return nullptr;
     ir::Values halves;
     for (Value* input : ir::inputs_of(*source)) {
-      if (!match(input, m_FPExt(m_Value(halves.emplace_back()))) || !halves.back()->getType()->isHalfTy()) return nullptr;
+      if (!match(input, m_FPExt(m_Value(halves.emplace_back()))) || !halves.back()->getType()->isHalfTy())
+        return nullptr;
     }
     return is_fma ? CreateFMA(halves[0], halves[1], halves[2]) : CreateNAryOp(source->getOpcode(), halves);
   }
@@ -116,7 +129,9 @@ class Replacement : llvm::IRBuilder<> {
     constexpr uint16_t kCanonicalNan = 0x7FFF;
     Value* half = as_half_arithmetic(value);
     if (half == nullptr) half = CreateFPTrunc(value, getHalfTy());
-    return CreateZExt(CreateSelect(CreateFCmpUNO(half, half), getInt16(kCanonicalNan), CreateBitCast(half, getInt16Ty())), getInt32Ty());
+    return CreateZExt(
+        CreateSelect(CreateFCmpUNO(half, half), getInt16(kCanonicalNan), CreateBitCast(half, getInt16Ty())),
+        getInt32Ty());
   }
 
   const Chip& chip_;
@@ -165,7 +180,9 @@ const Row* find_row(std::string_view operation) {
 
 }  // namespace
 
-bool may_be_native(const llvm::Function& function) { return find_row(ir::operation_name(function)) != nullptr; }
+bool may_be_native(const llvm::Function& function) {
+  return find_row(ir::operation_name(function)) != nullptr;
+}
 
 void use_native_arithmetic(llvm::Module& module, const Chip& chip, bool flushes_subnormals) {
   for (llvm::Function& function : module) {

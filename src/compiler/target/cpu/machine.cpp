@@ -46,8 +46,8 @@ void skip_slow_passes(const llvm::Module& module) {
   constexpr unsigned kMaxInstructions = 6'000;
   set_llvm_option("disable-lsr", true);
   set_llvm_option("disable-cgp", llvm::any_of(module, [](const llvm::Function& function) {
-               return function.getInstructionCount() > kMaxInstructions;
-             }));
+                    return function.getInstructionCount() > kMaxInstructions;
+                  }));
 }
 
 std::string generate(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType type) {

@@ -44,7 +44,8 @@ void add_terms(Terms& terms, Value* value, uint64_t factor, unsigned depth = 0) 
   }
 }
 
-// The threads of a block run in step wherever they could wait for each other, unless its subgroups are independent.
+// The threads of a block run in step wherever they could wait for each other, unless its subgroups are
+// independent.
 class GroupDivergence final : public Divergence {
  public:
   GroupDivergence(const Kernel& kernel, const ControlFlow& flow)
@@ -54,7 +55,8 @@ class GroupDivergence final : public Divergence {
 
   std::string_view group_name() const override { return of_subgroups_ ? "wave" : "block"; }
   bool splits_group(const llvm::BasicBlock& branch) const override {
-    return of_subgroups_ ? of_subgroups_->of_branch(branch) == Agreement::None : uniformity_.of_branch(branch) != Agreement::Block;
+    return of_subgroups_ ? of_subgroups_->of_branch(branch) == Agreement::None
+                         : uniformity_.of_branch(branch) != Agreement::Block;
   }
   bool splits_warp(const llvm::BasicBlock& branch) const override {
     return uniformity_.of_branch(branch) == Agreement::None;
@@ -150,8 +152,7 @@ void choose_mode(Kernel& kernel) {
   const std::optional<std::string> hazard =
       kernel.options.mode == ModeRequest::Threads
           ? "it was asked for"
-          : find_hazard(flow, GroupDivergence(kernel, flow),
-                        polling_loops);
+          : find_hazard(flow, GroupDivergence(kernel, flow), polling_loops);
   if (hazard && kernel.options.mode == ModeRequest::Vector)
     fail(ErrorKind::Unsupported, "vector mode was asked for, but {}", *hazard);
   metadata.mode = hazard ? ExecutionMode::Threads : ExecutionMode::Vector;

@@ -150,7 +150,8 @@ Value* Collectives::lower_alone(Instruction& instruction, Value* active) {
                                                   : b_.CreateAnd(call(b_, Operation::SubgroupLane), -lanes);
   };
   switch (ir::called_intrinsic(instruction).value_or(Intrinsic::Yield)) {
-    case Intrinsic::Yield: return kernel_.target.has_independent_subgroups ? call(b_, Operation::Pause) : nullptr;
+    case Intrinsic::Yield:
+      return kernel_.target.has_independent_subgroups ? call(b_, Operation::Pause) : nullptr;
     case Intrinsic::Barrier: return call(b_, Operation::WorkgroupBarrier);
     case Intrinsic::BarrierCount: return count(b_.CreateLogicalAnd(active, instruction.getOperand(1)), true);
     case Intrinsic::WarpSync:

@@ -23,7 +23,8 @@ constexpr const char* kRoutinePrefix = "aw_routine_";
 
 }  // namespace
 
-Kernel::Kernel(llvm::Function& function, const CompileOptions& options, const Target& target, KernelMetadata& metadata)
+Kernel::Kernel(llvm::Function& function, const CompileOptions& options, const Target& target,
+               KernelMetadata& metadata)
     : function(function),
       options(options),
       target(target),

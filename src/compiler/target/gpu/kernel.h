@@ -9,7 +9,8 @@ namespace anywarp::gpu {
 
 // A kernel on its way to a GPU, with what its passes have decided.
 struct Kernel {
-  Kernel(llvm::Function& function, const CompileOptions& options, const Target& target, KernelMetadata& metadata);
+  Kernel(llvm::Function& function, const CompileOptions& options, const Target& target,
+         KernelMetadata& metadata);
 
   // Gives the workgroup whole warps, each made of whole subgroups or lying within one. The invocations that
   // are no threads exit at once.

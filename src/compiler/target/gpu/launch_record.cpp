@@ -7,8 +7,8 @@
 namespace anywarp::gpu {
 namespace {
 
-using llvm::Value;
 using gpu_abi::LaunchHeader;
+using llvm::Value;
 
 constexpr LaunchHeader kHeader = {};
 

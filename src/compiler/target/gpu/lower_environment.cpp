@@ -14,10 +14,10 @@
 namespace anywarp::gpu {
 namespace {
 
+using gpu_abi::LaunchHeader;
 using ir::Intrinsic;
 using llvm::Instruction;
 using llvm::Value;
-using gpu_abi::LaunchHeader;
 
 constexpr uint32_t kWarpThreads = 32;
 
@@ -103,9 +103,10 @@ std::array<Value*, 3> place_block(llvm::IRBuilderBase& builder) {
 }
 
 Value* linear_id(const Kernel& kernel, llvm::IRBuilderBase& builder) {
-  // A software driver finds a local id with a division for each lane, so it is spared that where it can be. And
-  // LLVM can then tell what a wave has in common.
-  const bool prefers_subgroups = kernel.target.has_independent_subgroups ||
+  // A software driver finds a local id with a division for each lane, so it is spared that where it can be.
+  // And LLVM can then tell what a wave has in common.
+  const bool prefers_subgroups =
+      kernel.target.has_independent_subgroups ||
       (!kernel.target.interleaves_subgroups && kernel.threads % kernel.target.subgroup_lanes == 0);
   if (!kernel.has_warp_layout && !prefers_subgroups) return call(builder, Operation::LocalIndex);
   Value* first = builder.CreateMul(call(builder, Operation::SubgroupIndex),

@@ -9,17 +9,21 @@ namespace {
 using llvm::BasicBlock;
 using llvm::Instruction;
 
-bool is_barrier(const Instruction& instruction) { return ir::has_effect(instruction, ir::Effect::BlockCollective); }
+bool is_barrier(const Instruction& instruction) {
+  return ir::has_effect(instruction, ir::Effect::BlockCollective);
+}
 
-// The first barrier on each way through the blocks that only one side of the branch reaches. Empty unless all ways
-// but those that end the kernel have as many.
+// The first barrier on each way through the blocks that only one side of the branch reaches. Empty unless all
+// ways but those that end the kernel have as many.
 llvm::SmallVector<Instruction*> first_barriers(const ControlFlow& flow, BasicBlock& branch) {
   std::array<BlockSet, 2> ahead;
   for (const auto [side, next] : llvm::enumerate(llvm::successors(&branch))) {
     if (flow.is_back_edge(&branch, next)) return {};
     ahead.at(side) = flow.reachable(next, flow.meeting_point(&branch), false);
   }
-  const auto is_apart = [&](const BasicBlock* block) { return ahead[0].contains(block) != ahead[1].contains(block); };
+  const auto is_apart = [&](const BasicBlock* block) {
+    return ahead[0].contains(block) != ahead[1].contains(block);
+  };
   // The barriers before each block. Null stands for all that come after the sides.
   llvm::DenseMap<const BasicBlock*, unsigned> before = {{&branch, 0}};
   llvm::SmallVector<Instruction*> firsts;
@@ -76,7 +80,9 @@ void merge(llvm::ArrayRef<Instruction*> barriers, Instruction* branch) {
 bool merge_next_barriers(Kernel& kernel) {
   const ControlFlow flow(kernel.function);
   const Agreement together = kernel.target.has_independent_subgroups ? Agreement::Warp : Agreement::Block;
-  if (llvm::count_if(flow.order(), [](const BasicBlock* block) { return llvm::any_of(*block, is_barrier); }) < 2) return false;
+  if (llvm::count_if(flow.order(), [](const BasicBlock* block) { return llvm::any_of(*block, is_barrier); }) <
+      2)
+    return false;
   const Uniformity uniformity = kernel.uniformity(flow);
   for (BasicBlock* block : flow.order()) {
     if (uniformity.of_branch(*block) <= together) continue;

@@ -6,10 +6,9 @@ namespace anywarp::gpu {
 namespace {
 
 constexpr auto kNames = std::to_array<llvm::StringRef>(
-    {"gpu.local_index", "gpu.subgroup_index", "gpu.subgroup_lane", "gpu.workgroup_id",
-     "gpu.pushed_word", "gpu.widen_half", "gpu.narrow_half", "gpu.clock", "gpu.pause",
-     "gpu.any", "gpu.ballot", "gpu.shuffle", "gpu.subgroup_barrier", "gpu.exchange_barrier",
-     "gpu.workgroup_barrier"});
+    {"gpu.local_index", "gpu.subgroup_index", "gpu.subgroup_lane", "gpu.workgroup_id", "gpu.pushed_word",
+     "gpu.widen_half", "gpu.narrow_half", "gpu.clock", "gpu.pause", "gpu.any", "gpu.ballot", "gpu.shuffle",
+     "gpu.subgroup_barrier", "gpu.exchange_barrier", "gpu.workgroup_barrier"});
 static_assert(kNames.size() == static_cast<size_t>(Operation::WorkgroupBarrier) + 1);
 
 llvm::Type* result_of(llvm::IRBuilderBase& builder, Operation operation) {

@@ -12,13 +12,13 @@ enum class Operation {
   LocalIndex,
   SubgroupIndex,
   SubgroupLane,
-  WorkgroupId,     // (dimension)
-  PushedWord,      // (index)
-  WidenHalf,       // (i32) -> float
-  NarrowHalf,      // (float) -> i32
+  WorkgroupId,  // (dimension)
+  PushedWord,   // (index)
+  WidenHalf,    // (i32) -> float
+  NarrowHalf,   // (float) -> i32
   // With side effects.
   Clock,
-  Pause,  // in a loop that polls
+  Pause,    // in a loop that polls
   Any,      // (i1) -> i1, over the subgroup, like the next two
   Ballot,   // (i1) -> i64
   Shuffle,  // (i32, lane) -> i32

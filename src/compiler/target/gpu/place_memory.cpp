@@ -15,9 +15,9 @@
 namespace anywarp::gpu {
 namespace {
 
+using gpu_abi::LaunchHeader;
 using llvm::Instruction;
 using llvm::Value;
-using gpu_abi::LaunchHeader;
 
 constexpr uint32_t kMaxExchangeSlots = 8;
 constexpr uint32_t kControlBytes = 16;
@@ -84,8 +84,7 @@ void place_memory(Kernel& kernel) {
   const KernelMetadata& metadata = kernel.metadata;
   const uint32_t shared_bytes =
       uses_space(kernel, ir::Shared)
-          ? llvm::alignTo(
-                std::max(metadata.dynamic_shared_offset + kernel.dynamic_shared_capacity, 1U), 16)
+          ? llvm::alignTo(std::max(metadata.dynamic_shared_offset + kernel.dynamic_shared_capacity, 1U), 16)
           : 0;
   const uint32_t local_bytes = uses_space(kernel, ir::Local) ? std::max(metadata.local_bytes, 16U) : 0;
   const uint64_t shared_scratch =

@@ -12,11 +12,11 @@
 namespace anywarp::gpu {
 namespace {
 
+using gpu_abi::Failure;
+using gpu_abi::LaunchHeader;
 using ir::Intrinsic;
 using llvm::Instruction;
 using llvm::Value;
-using gpu_abi::Failure;
-using gpu_abi::LaunchHeader;
 
 // The rounds of a polling loop that make one unit of LaunchHeader::spin_limit, as a power of two.
 unsigned rounds_shift(const Kernel& kernel, const Spin& spin) {

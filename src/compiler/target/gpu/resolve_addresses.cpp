@@ -15,9 +15,9 @@
 namespace anywarp::gpu {
 namespace {
 
+using gpu_abi::LaunchHeader;
 using llvm::Instruction;
 using llvm::Value;
-using gpu_abi::LaunchHeader;
 
 // No processor or GPU has addresses that start like this.
 uint64_t tag_of(unsigned space) { return 0x5A00'0000U | space; }

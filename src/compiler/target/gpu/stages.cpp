@@ -32,7 +32,8 @@ bool needs_whole_warps(const Kernel& kernel) {
   const auto relies_on_warps = [](const llvm::Instruction& instruction) {
     return instruction.isVolatile() || ir::has_effect(instruction, ir::Effect::WarpCollective);
   };
-  if (kernel.target.has_independent_subgroups) return llvm::any_of(llvm::instructions(kernel.function), is_subgroup_call);
+  if (kernel.target.has_independent_subgroups)
+    return llvm::any_of(llvm::instructions(kernel.function), is_subgroup_call);
   return kernel.target.warp_lanes < 32 || llvm::any_of(llvm::instructions(kernel.function), relies_on_warps);
 }
 
@@ -67,8 +68,9 @@ void analyse(Kernel& kernel) {
     lower_environment(kernel);
   });
   // Nothing here may copy a barrier or a warp operation, or move code to where other threads run it.
-  passes.run_llvm("simplify",
-                  "function(early-cse,simplifycfg,instcombine<no-verify-fixpoint>,early-cse,simplifycfg,adce)");
+  passes.run_llvm(
+      "simplify",
+      "function(early-cse,simplifycfg,instcombine<no-verify-fixpoint>,early-cse,simplifycfg,adce)");
   normalise(kernel);
   while (merge_next_barriers(kernel)) {
     passes.run_llvm("merge_barriers", "function(mem2reg)");

@@ -80,8 +80,10 @@ class Structuriser {
   // see to that.
   Scope scope_to_align(const BasicBlock& block, const Needs& needs) const {
     const Agreement agreement = uniformity_.of_execution(block);
-    const bool is_one_warp = needs.scope == Scope::Subgroup && (kernel_.target.has_independent_subgroups ||
-                             (kernel_.has_warp_layout && kernel_.warp_lanes >= kernel_.target.subgroup_lanes));
+    const bool is_one_warp =
+        needs.scope == Scope::Subgroup &&
+        (kernel_.target.has_independent_subgroups ||
+         (kernel_.has_warp_layout && kernel_.warp_lanes >= kernel_.target.subgroup_lanes));
     return agreement == Agreement::Block || (agreement == Agreement::Warp && is_one_warp) ? Scope::None
                                                                                           : needs.scope;
   }

@@ -26,7 +26,8 @@ namespace {
 
 class Pipeline {
  public:
-  Pipeline(llvm::Module& module, const CompileOptions& options, const vulkan::Options& variant, KernelMetadata& metadata)
+  Pipeline(llvm::Module& module, const CompileOptions& options, const vulkan::Options& variant,
+           KernelMetadata& metadata)
       : module_(module), kernel_(ir::kernel_of(module), options, variant, metadata), passes_(module) {}
 
   std::string run() {
@@ -55,7 +56,8 @@ class Pipeline {
   void check_doubles() const {
     for (const llvm::Instruction& instruction : llvm::instructions(kernel_.function)) {
       if (!kernel_.device.f64.supported && instruction.getType()->isDoubleTy())
-        fail(ErrorKind::Unsupported, "{}", describe("it needs doubles, which this device lacks", instruction));
+        fail(ErrorKind::Unsupported, "{}",
+             describe("it needs doubles, which this device lacks", instruction));
     }
   }
 
@@ -114,7 +116,8 @@ class Pipeline {
 
 }  // namespace
 
-CompiledKernel compile_for_vulkan(llvm::Module& module, const CompileOptions& options, const vulkan::Options& variant) {
+CompiledKernel compile_for_vulkan(llvm::Module& module, const CompileOptions& options,
+                                  const vulkan::Options& variant) {
   CompiledKernel kernel;
   try {
     kernel.code = Pipeline(module, options, variant, kernel.metadata).run();

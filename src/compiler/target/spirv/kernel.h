@@ -12,7 +12,8 @@ using gpu::Operation;
 using gpu::pointer_to;
 
 struct Kernel : gpu::Kernel {
-  Kernel(llvm::Function& function, const CompileOptions& options, const vulkan::Options& variant, KernelMetadata& metadata)
+  Kernel(llvm::Function& function, const CompileOptions& options, const vulkan::Options& variant,
+         KernelMetadata& metadata)
       : gpu::Kernel(function, options, variant.target, metadata), device(variant.target) {
     dynamic_shared_capacity = variant.dynamic_shared_capacity;
     translates_addresses = variant.translates_addresses;

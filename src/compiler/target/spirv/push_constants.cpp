@@ -23,8 +23,7 @@ class WordPusher {
     llvm::IRBuilder<> builder(&load);
     const uint32_t bits = load.getDataLayout().getTypeSizeInBits(load.getType());
     const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(address_of(load));
-    const uint32_t offset =
-        constant != nullptr ? constant->getSExtValue() + gpu_abi::kParametersOffset : 0;
+    const uint32_t offset = constant != nullptr ? constant->getSExtValue() + gpu_abi::kParametersOffset : 0;
     const uint32_t count = llvm::divideCeil(bits, 32);
     if (constant == nullptr || !can_push(offset / 4, count)) {
       Value* displacement = builder.CreateAdd(builder.CreateSExt(address_of(load), builder.getInt64Ty()),

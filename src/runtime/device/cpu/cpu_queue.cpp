@@ -64,7 +64,8 @@ void CpuQueue::wait(uint64_t ticket) {
 // May destroy the queue.
 void CpuQueue::advance(Progress& progress) {
   while (!commands_.empty()) {
-    if (!std::visit([this](const auto& action) { return this->start(action); }, commands_.front().action)) return;
+    if (!std::visit([this](const auto& action) { return this->start(action); }, commands_.front().action))
+      return;
     retire_front(progress);
   }
   const std::shared_ptr<CpuQueue> last_use = std::move(self_);

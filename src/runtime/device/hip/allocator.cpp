@@ -31,7 +31,8 @@ Allocator::Block Allocator::take(Pool pool, size_t bytes) {
   {
     const std::lock_guard lock(mutex_);
     const auto spare = spares_.lower_bound({pool, bytes});
-    if (spare != spares_.end() && spare->second.pool == pool && spare->second.range.bytes - bytes <= bytes / 4)
+    if (spare != spares_.end() && spare->second.pool == pool &&
+        spare->second.range.bytes - bytes <= bytes / 4)
       return spares_.extract(spare).mapped();
   }
   // HIP promises less alignment than CUDA gives, though in practice it hands out whole pages.
@@ -42,7 +43,8 @@ Allocator::Block Allocator::take(Pool pool, size_t bytes) {
       free_spares();
       result = ask_hip(pool, bytes + slack, &base);
     }
-    if (result == kOutOfMemory) reject(CUDA_ERROR_OUT_OF_MEMORY, "out of memory: {} bytes were asked for", bytes);
+    if (result == kOutOfMemory)
+      reject(CUDA_ERROR_OUT_OF_MEMORY, "out of memory: {} bytes were asked for", bytes);
     gpu_.hip.check(result, "allocate memory");
     const auto start = reinterpret_cast<Address>(base);
     const Block block = {pool, base, {start + -start % limits::kAlignment, bytes}};
@@ -53,7 +55,8 @@ Allocator::Block Allocator::take(Pool pool, size_t bytes) {
 
 Result Allocator::ask_hip(Pool pool, size_t bytes, void** base) const {
   const Library& hip = gpu_.enter();
-  return pool == Pool::Device ? hip.Malloc(base, bytes) : hip.HostMalloc(base, bytes, kHostPortable | kHostMapped | kHostCoherent);
+  return pool == Pool::Device ? hip.Malloc(base, bytes)
+                              : hip.HostMalloc(base, bytes, kHostPortable | kHostMapped | kHostCoherent);
 }
 
 // Nobody is left to tell of a failure.

@@ -22,11 +22,12 @@ uint32_t read_attribute(const Library& hip, int index, Attribute attribute) {
 
 const amd::Chip& chip_of(const Properties& properties) {
   if (const amd::Chip* chip = amd::find_chip(properties.architecture)) return *chip;
-  reject(CUDA_ERROR_NO_DEVICE, "{} is a {}, and anywarp has code for {}; try --device vulkan", properties.name,
-         properties.architecture, amd::chip_names());
+  reject(CUDA_ERROR_NO_DEVICE, "{} is a {}, and anywarp has code for {}; try --device vulkan",
+         properties.name, properties.architecture, amd::chip_names());
 }
 
-Capabilities capabilities_of(const Library& hip, int index, const Properties& properties, const amd::Chip& chip) {
+Capabilities capabilities_of(const Library& hip, int index, const Properties& properties,
+                             const amd::Chip& chip) {
   const uint32_t waves = amd::kSimdUnits * chip.waves;
   return {.name = fmt::format("anywarp AMD ({})", properties.name),
           .processors = std::max(1U, read_attribute(hip, index, kMultiprocessorCount)),
@@ -65,7 +66,8 @@ const Library& Gpu::enter() const {
   return hip;
 }
 
-Handle Gpu::borrow(std::vector<void*>& spares, Result (*create)(void**, unsigned), unsigned flags, const char* action) {
+Handle Gpu::borrow(std::vector<void*>& spares, Result (*create)(void**, unsigned), unsigned flags,
+                   const char* action) {
   std::unique_lock lock(mutex_);
   void* handle = nullptr;
   if (spares.empty()) {
@@ -86,8 +88,8 @@ Handle Gpu::borrow_stream() {
 }
 
 Handle Gpu::borrow_event(bool is_timed) {
-  return borrow(is_timed ? spare_timed_events_ : spare_events_, hip.EventCreateWithFlags, is_timed ? 0 : kEventDisableTiming,
-                "create an event");
+  return borrow(is_timed ? spare_timed_events_ : spare_events_, hip.EventCreateWithFlags,
+                is_timed ? 0 : kEventDisableTiming, "create an event");
 }
 
 // HIP gives only differences, as floats. Times that are close must stay exact, so the reference moves along.
@@ -97,7 +99,8 @@ uint64_t Gpu::time_of(const Handle& event) {
   constexpr int64_t kOrigin = int64_t{1} << 56;
   const std::lock_guard lock(clock_mutex_);
   float milliseconds = 0;
-  if (reference_) hip.check(hip.EventElapsedTime(&milliseconds, reference_.get(), event.get()), "time an event");
+  if (reference_)
+    hip.check(hip.EventElapsedTime(&milliseconds, reference_.get(), event.get()), "time an event");
   const int64_t time = reference_time_ + std::llround(double{milliseconds} * 1e6);
   if (!reference_ || milliseconds > kMostMilliseconds) {
     reference_ = event;

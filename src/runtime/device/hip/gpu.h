@@ -45,7 +45,8 @@ class Gpu {
   cpu::HostCallThreads helpers;
 
  private:
-  Handle borrow(std::vector<void*>& spares, Result (*create)(void**, unsigned), unsigned flags, const char* action);
+  Handle borrow(std::vector<void*>& spares, Result (*create)(void**, unsigned), unsigned flags,
+                const char* action);
 
   std::atomic<int> busy_queues_ = 0;
   std::mutex mutex_;

@@ -15,8 +15,11 @@ constexpr const char* kKernelDriver = "/dev/kfd";
 
 std::string why_no_gpu() {
   if (access(kKernelDriver, R_OK | W_OK) != 0) {
-    return errno == ENOENT ? fmt::format("{} is missing, so the amdgpu driver is not loaded, or a container was not given it", kKernelDriver)
-                           : fmt::format("this user may not open {}; the group 'render' usually may", kKernelDriver);
+    return errno == ENOENT
+               ? fmt::format(
+                     "{} is missing, so the amdgpu driver is not loaded, or a container was not given it",
+                     kKernelDriver)
+               : fmt::format("this user may not open {}; the group 'render' usually may", kKernelDriver);
   }
   for (const char* variable : {"HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"}) {
     if (const char* list = std::getenv(variable)) return fmt::format("{} is '{}'", variable, list);
@@ -30,14 +33,20 @@ class HipDevice final : public Device {
 
   const Capabilities& capabilities() const override { return engine_.gpu.capabilities; }
   size_t free_bytes() const override { return engine_.allocator.free_bytes(); }
-  std::unique_ptr<Memory> allocate(size_t bytes) override { return engine_.allocator.allocate(Pool::Device, bytes); }
-  std::unique_ptr<Memory> allocate_on_host(size_t bytes) override { return engine_.allocator.allocate(Pool::Host, bytes); }
+  std::unique_ptr<Memory> allocate(size_t bytes) override {
+    return engine_.allocator.allocate(Pool::Device, bytes);
+  }
+  std::unique_ptr<Memory> allocate_on_host(size_t bytes) override {
+    return engine_.allocator.allocate(Pool::Host, bytes);
+  }
 
   std::unique_ptr<Memory> register_host_memory(Address start, size_t bytes) override {
     return engine_.allocator.register_memory(start, bytes);
   }
 
-  VirtualMemory& virtual_memory() override { reject(CUDA_ERROR_NOT_SUPPORTED, "the AMD device has no virtual memory"); }
+  VirtualMemory& virtual_memory() override {
+    reject(CUDA_ERROR_NOT_SUPPORTED, "the AMD device has no virtual memory");
+  }
 
   Target target() override { return {.amd = &engine_.gpu.chip}; }
   AddressRange host_addresses() const override { return engine_.allocator.host_addresses(); }

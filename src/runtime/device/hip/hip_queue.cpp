@@ -32,7 +32,11 @@ HipQueue& queue_of(const SyncPoint& point) { return static_cast<HipQueue&>(*poin
 }  // namespace
 
 HipQueue::HipQueue(Engine& engine, std::shared_ptr<FaultSignal> faults)
-    : engine_(engine), gpu_(engine.gpu), faults_(std::move(faults)), launcher_(gpu_, engine.allocator), reports_(gpu_, engine.allocator) {
+    : engine_(engine),
+      gpu_(engine.gpu),
+      faults_(std::move(faults)),
+      launcher_(gpu_, engine.allocator),
+      reports_(gpu_, engine.allocator) {
   gpu_.helpers.prepare();
 }
 
@@ -43,17 +47,17 @@ void* HipQueue::stream() {
   return stream_.get();
 }
 
-void HipQueue::guard(const std::function<void()>& step) try {
-  step();
-} catch (const Failure& failure) {
+void HipQueue::guard(const std::function<void()>& step) try { step(); } catch (const Failure& failure) {
   faults_->raise({failure.code(), failure.what()});
 } catch (const std::exception& error) {
-  faults_->raise({CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, fmt::format("queued work could not run: {}", error.what())});
+  faults_->raise(
+      {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, fmt::format("queued work could not run: {}", error.what())});
 }
 
 uint64_t HipQueue::submit(Command command) {
   const Locked lock(engine_);
-  if (const auto* wait = std::get_if<Wait>(&command.action)) queue_of(wait->point).want_checkpoint(wait->point.ticket);
+  if (const auto* wait = std::get_if<Wait>(&command.action))
+    queue_of(wait->point).want_checkpoint(wait->point.ticket);
   waiting_.push_back(std::move(command));
   const uint64_t ticket = last_issued() + waiting_.size();
   if (waiting_.size() == 1) issue_waiting();
@@ -61,13 +65,16 @@ uint64_t HipQueue::submit(Command command) {
 }
 
 bool HipQueue::would_block(const Command& command) const {
-  if (const auto* copy = std::get_if<Copy>(&command.action)) return !is_asynchronous(engine_.allocator, *copy);
-  if (const auto* wait = std::get_if<Wait>(&command.action)) return wait->point.ticket > queue_of(wait->point).last_issued();
+  if (const auto* copy = std::get_if<Copy>(&command.action))
+    return !is_asynchronous(engine_.allocator, *copy);
+  if (const auto* wait = std::get_if<Wait>(&command.action))
+    return wait->point.ticket > queue_of(wait->point).last_issued();
   return std::holds_alternative<HostCall>(command.action);
 }
 
 void HipQueue::issue_waiting() {
-  for (; !waiting_.empty() && !would_block(waiting_.front()); waiting_.pop_front()) issue(std::move(waiting_.front()));
+  for (; !waiting_.empty() && !would_block(waiting_.front()); waiting_.pop_front())
+    issue(std::move(waiting_.front()));
   if (waiting_.empty()) return;
   gpu_.helpers.post([this, &command = waiting_.front()] { run_blocking(command); },
                     [self = shared_from_this()] {
@@ -75,7 +82,8 @@ void HipQueue::issue_waiting() {
                       // All that is left of it is its ticket, unless it is a wait that HIP can now be given.
                       Command& command = self->waiting_.front();
                       if (!std::holds_alternative<Wait>(command.action)) {
-                        self->engine_.released.push_back(std::make_shared<Command>(Command{std::exchange(command.action, Mark{})}));
+                        self->engine_.released.push_back(
+                            std::make_shared<Command>(Command{std::exchange(command.action, Mark{})}));
                       }
                       self->issue_waiting();
                       self->engine_.issued.notify_all();
@@ -85,12 +93,14 @@ void HipQueue::issue_waiting() {
 // Nothing else is issued meanwhile.
 void HipQueue::run_blocking(const Command& command) {
   std::unique_lock lock(engine_.mutex);
-  if (std::holds_alternative<Wait>(command.action)) return engine_.issued.wait(lock, [&] { return !would_block(command); });
+  if (std::holds_alternative<Wait>(command.action))
+    return engine_.issued.wait(lock, [&] { return !would_block(command); });
   const uint64_t before = last_issued();
   lock.unlock();
   wait(before);
   if (const auto* call = std::get_if<HostCall>(&command.action)) return call->function();
-  if (!faults_->raised()) guard([&] { run_copy(gpu_, engine_.allocator, std::get<Copy>(command.action), stream()); });
+  if (!faults_->raised())
+    guard([&] { run_copy(gpu_, engine_.allocator, std::get<Copy>(command.action), stream()); });
 }
 
 void HipQueue::issue(Command command) {
@@ -172,7 +182,8 @@ const HipQueue::Checkpoint& HipQueue::checkpoint_for(uint64_t ticket) const {
 void HipQueue::poll() {
   while (!checkpoints_.empty()) {
     const Checkpoint& next = checkpoints_.front();
-    const Result result = next.event && !Library::is_closed ? gpu_.hip.EventQuery(next.event.get()) : kSuccess;
+    const Result result =
+        next.event && !Library::is_closed ? gpu_.hip.EventQuery(next.event.get()) : kSuccess;
     if (result == kNotReady) return;
     guard([&] { gpu_.hip.check(result, "finish the queued work"); });
     finish_until(next.ticket);

@@ -18,9 +18,9 @@ struct Engine {
   Keepsakes released = {};  // to be destroyed without the lock
 };
 
-// A command is issued to a HIP stream at once, by the thread that submits it. One that would block is left to a
-// helper thread, and so are those behind it. Events cost the GPU time, so there is one only where somebody asks how
-// far the stream is; whoever sees it reached finishes the commands before it.
+// A command is issued to a HIP stream at once, by the thread that submits it. One that would block is left to
+// a helper thread, and so are those behind it. Events cost the GPU time, so there is one only where somebody
+// asks how far the stream is; whoever sees it reached finishes the commands before it.
 class HipQueue final : public Queue, public std::enable_shared_from_this<HipQueue> {
  public:
   HipQueue(Engine& engine, std::shared_ptr<FaultSignal> faults);

@@ -11,14 +11,17 @@ namespace anywarp::runtime::hip {
 
 using gpu_abi::LaunchHeader;
 
-Code::Code(Gpu& gpu, const CompiledKernel& kernel, KernelBindings bindings) : metadata(kernel.metadata), bindings(std::move(bindings)) {
+Code::Code(Gpu& gpu, const CompiledKernel& kernel, KernelBindings bindings)
+    : metadata(kernel.metadata), bindings(std::move(bindings)) {
   const Library& hip = gpu.enter();
   const std::string action = "load kernel " + this->bindings.name;
   // HIP keeps the address of the image, and may read it later.
   const auto image = std::make_shared<const std::string>(kernel.code);
   void* module = nullptr;
   hip.check(hip.ModuleLoadData(&module, image->data()), action.c_str());
-  module_ = {module, [&gpu, image](void* loaded) { gpu.when_idle([&gpu, image, loaded] { gpu.hip.ModuleUnload(loaded); }); }};
+  module_ = {module, [&gpu, image](void* loaded) {
+               gpu.when_idle([&gpu, image, loaded] { gpu.hip.ModuleUnload(loaded); });
+             }};
   hip.check(hip.ModuleGetFunction(&function_, module, amd::kEntrySymbol), action.c_str());
 }
 
@@ -36,7 +39,8 @@ void Launcher::issue(const Launch& launch, void* stream, Address status, uint32_
   if (needs.reads_record) header.record = upload_record(stream, kept);
   // HIP counts a dispatch's threads along each axis in 32 bits.
   const Extent limit = {UINT32_MAX / needs.invocations, limits::kGridSize[1], limits::kGridSize[2]};
-  for_each_part(header, part_of(launch.grid, limit, workgroups), [&](bool /*is_first*/) { dispatch(launch, header, stream); });
+  for_each_part(header, part_of(launch.grid, limit, workgroups),
+                [&](bool /*is_first*/) { dispatch(launch, header, stream); });
 }
 
 // Returns for how many workgroups at once there is enough.
@@ -95,9 +99,11 @@ void Launcher::dispatch(const Launch& launch, const LaunchHeader& header, void* 
   const uint32_t lanes = code.metadata.gpu.invocations;
   const uint32_t lds_bytes = code.metadata.amd.takes_dynamic_lds ? launch.dynamic_shared_bytes : 0;
   const Library& hip = gpu_.enter();
-  const Result result =
-      launch.cooperative ? hip.ModuleLaunchCooperativeKernel(code.function(), x, y, z, lanes, 1, 1, lds_bytes, stream, arguments)
-                         : hip.ModuleLaunchKernel(code.function(), x, y, z, lanes, 1, 1, lds_bytes, stream, arguments, nullptr);
+  const Result result = launch.cooperative
+                            ? hip.ModuleLaunchCooperativeKernel(code.function(), x, y, z, lanes, 1, 1,
+                                                                lds_bytes, stream, arguments)
+                            : hip.ModuleLaunchKernel(code.function(), x, y, z, lanes, 1, 1, lds_bytes, stream,
+                                                     arguments, nullptr);
   if (result != kSuccess) hip.check(result, ("launch kernel " + code.bindings.name).c_str());
 }
 

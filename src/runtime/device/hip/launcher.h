@@ -24,7 +24,8 @@ class Code final : public LoadedKernel {
 // What must last until a command is over.
 using Keepsakes = std::vector<std::shared_ptr<const void>>;
 
-// Issues one queue's launches, which take turns with the memory that it has for them. The queue's lock guards it.
+// Issues one queue's launches, which take turns with the memory that it has for them. The queue's lock guards
+// it.
 class Launcher {
  public:
   Launcher(Gpu& gpu, Allocator& allocator) : gpu_(gpu), allocator_(allocator) {}

@@ -16,7 +16,8 @@ constexpr int kNewestMajor = 7;
 Library load() {
   // Version 5 is opened only to be named in the message.
   const RocmLibrary opened = open_rocm_library("ANYWARP_HIP_LIBRARY", "libamdhip64.so", {7, 6, 5});
-  if (opened.handle == nullptr) reject(CUDA_ERROR_NO_DEVICE, "ROCm's HIP runtime cannot be opened: {}", opened.error);
+  if (opened.handle == nullptr)
+    reject(CUDA_ERROR_NO_DEVICE, "ROCm's HIP runtime cannot be opened: {}", opened.error);
   Library hip = {.path = opened.path, .version = "of an unknown version"};
   const char* missing = nullptr;
   const auto find = [&]<typename Function>(Function& function, const char* name) {
@@ -34,7 +35,8 @@ Library load() {
     if (major < kOldestMajor || major > kNewestMajor)
       reject(CUDA_ERROR_NO_DEVICE, "{} is HIP {}, and anywarp needs ROCm 6 or 7", hip.path, hip.version);
   }
-  if (missing != nullptr) reject(CUDA_ERROR_NO_DEVICE, "{} lacks {}; anywarp needs ROCm 6 or 7", hip.path, missing);
+  if (missing != nullptr)
+    reject(CUDA_ERROR_NO_DEVICE, "{} lacks {}; anywarp needs ROCm 6 or 7", hip.path, missing);
   // Handlers run in reverse order, so this one precedes HIP's own.
   std::atexit([] { Library::is_closed = true; });
   return hip;

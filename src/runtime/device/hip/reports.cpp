@@ -28,14 +28,16 @@ Address Reports::provide(const Launch& launch, void* stream, bool is_drained) {
 
 std::unique_ptr<Memory> Reports::take_snapshot(void* stream) {
   if (!std::exchange(may_have_changed_, false)) return nullptr;
-  if (spare_snapshots_.empty()) spare_snapshots_.push_back(allocator_.allocate(Pool::Staging, sizeof(Status)));
+  if (spare_snapshots_.empty())
+    spare_snapshots_.push_back(allocator_.allocate(Pool::Staging, sizeof(Status)));
   std::unique_ptr<Memory> snapshot = std::move(spare_snapshots_.back());
   spare_snapshots_.pop_back();
   issue_copy(gpu_, {{snapshot->address(), sizeof(Status)}, {status_->address(), sizeof(Status)}}, stream);
   return snapshot;
 }
 
-void Reports::deliver(std::unique_ptr<Memory> snapshot, const std::function<std::string(uint32_t)>& name_of, FaultSignal& faults) {
+void Reports::deliver(std::unique_ptr<Memory> snapshot, const std::function<std::string(uint32_t)>& name_of,
+                      FaultSignal& faults) {
   const Status outcome = *static_cast<const Status*>(pointer(snapshot->address()));
   spare_snapshots_.push_back(std::move(snapshot));
   const uint32_t start = std::exchange(delivered_, outcome.used);

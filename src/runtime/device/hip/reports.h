@@ -16,7 +16,8 @@ class Reports {
   // Queues a copy of the status to the host. Null if no launch has had it since the last.
   std::unique_ptr<Memory> take_snapshot(void* stream);
   // Once that copy is over: prints what is new, and raises a failure. `name_of` gets a launch's tag.
-  void deliver(std::unique_ptr<Memory> snapshot, const std::function<std::string(uint32_t)>& name_of, FaultSignal& faults);
+  void deliver(std::unique_ptr<Memory> snapshot, const std::function<std::string(uint32_t)>& name_of,
+               FaultSignal& faults);
 
  private:
   std::string fetch_string(Address address) const;

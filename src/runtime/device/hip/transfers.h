@@ -4,7 +4,8 @@
 
 namespace anywarp::runtime::hip {
 
-// Whether HIP only queues the copy. It makes one with pageable memory, or within the host, on the calling thread.
+// Whether HIP only queues the copy. It makes one with pageable memory, or within the host, on the calling
+// thread.
 bool is_asynchronous(const Allocator& allocator, const Copy& copy);
 
 void issue_copy(const Gpu& gpu, const Copy& copy, void* stream);

@@ -63,7 +63,8 @@ VkResult create(const Gpu& gpu, const std::string& code, uint32_t invocations, V
   const Adapter& adapter = gpu.adapter;
   VkComputePipelineCreateInfo info = pipeline_info(gpu.layout);
   if (adapter.features.statistics.pipelineExecutableInfo != 0)
-    info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR | VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
+    info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+                 VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
   if (adapter.features.sizes.computeFullSubgroups != 0 && invocations % adapter.target.subgroup_lanes == 0)
     info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size = {
@@ -144,7 +145,9 @@ std::vector<std::pair<std::string, uint64_t>> Pipeline::statistics() const {
 
 std::string Pipeline::listing() const {
   const VkPipelineExecutableInfoKHR executable = executable_of(handle_);
-  const auto get = [&](auto... out) { gpu_.api.GetPipelineExecutableInternalRepresentationsKHR(gpu_.device, &executable, out...); };
+  const auto get = [&](auto... out) {
+    gpu_.api.GetPipelineExecutableInternalRepresentationsKHR(gpu_.device, &executable, out...);
+  };
   auto forms = enumerate(get, structure<VkPipelineExecutableInternalRepresentationKHR>(
                                   VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INTERNAL_REPRESENTATION_KHR));
   if (forms.empty()) return "";

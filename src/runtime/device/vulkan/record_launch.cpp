@@ -96,9 +96,8 @@ void LaunchRecorder::reset_counters(Batch& batch, const Launch& launch, LaunchHe
 uint64_t LaunchRecorder::provide_scratch(Batch& batch, const Launch& launch, LaunchHeader& header) {
   const uint64_t each = cpu::round_up(pipeline_of(launch).metadata().scratch_bytes, 256);
   if (each == 0) return kMaxWorkgroups;
-  const uint64_t budget = settings().scratch != 0
-                              ? settings().scratch
-                              : scratch_budget(batch.gpu.adapter.memory_bytes);
+  const uint64_t budget =
+      settings().scratch != 0 ? settings().scratch : scratch_budget(batch.gpu.adapter.memory_bytes);
   const uint64_t workgroups = workgroups_within(launch, budget, each);
   if (const uint64_t bytes = workgroups * each; bytes > scratch_bytes_) {
     // Doubling bounds what unfinished batches keep of the smaller ones.
@@ -127,7 +126,8 @@ void LaunchRecorder::dispatch(Batch& batch, const gpu::Metadata& metadata, Launc
     gpu.api.CmdPushConstants(batch.commands, gpu.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                              4 * metadata.pushed_words.size(), pushed.data());
   }
-  gpu.api.CmdDispatch(batch.commands, header.dispatch_size[0], header.dispatch_size[1], header.dispatch_size[2]);
+  gpu.api.CmdDispatch(batch.commands, header.dispatch_size[0], header.dispatch_size[1],
+                      header.dispatch_size[2]);
 }
 
 }  // namespace anywarp::runtime::vk

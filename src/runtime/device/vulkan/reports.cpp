@@ -49,9 +49,10 @@ void Reports::cancel() const {
 void Reports::deliver(const std::vector<const std::string*>& kernels, StringReader& strings) const {
   if (faults_->raised()) return;
   const abi::Status outcome = status();
-  const std::string_view text(reinterpret_cast<const char*>(&status() + 1), std::min(outcome.used, capacity_));
+  const std::string_view text(reinterpret_cast<const char*>(&status() + 1),
+                              std::min(outcome.used, capacity_));
   const ReportContext context = {[&](Address address) -> const std::string& { return strings.read(address); },
-       outcome.failed_tag < kernels.size() ? *kernels[outcome.failed_tag] : "?"};
+                                 outcome.failed_tag < kernels.size() ? *kernels[outcome.failed_tag] : "?"};
   deliver_reports(outcome, text, context, *faults_);
   strings.forget();
   if (outcome.used > capacity_) warn_of_lost_text(capacity_);

@@ -85,7 +85,7 @@ Capabilities capabilities_of(const Adapter& adapter) {
           .is_host = false,
           .is_integrated = adapter.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
           .maps_host_memory = imports,
-.has_virtual_memory = imports};
+          .has_virtual_memory = imports};
 }
 
 std::string describe(const vulkan::FloatTraits& format, bool divides) {
