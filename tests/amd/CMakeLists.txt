@@ -29,7 +29,8 @@ foreach(name blas failures launches ordering)
     -L${CMAKE_CURRENT_BINARY_DIR} -lhip_double -Xlinker -rpath=${CMAKE_CURRENT_BINARY_DIR})
   add_dependencies(anywarp_tests build_amd_${name})
   anywarp_cuda_test(amd.${name} COMMAND ${CMAKE_CURRENT_BINARY_DIR}/amd_${name})
-  set_property(TEST amd.${name} APPEND PROPERTY ENVIRONMENT
+  # HIP has applied CUDA_VISIBLE_DEVICES already, so its one device must not be hidden.
+  set_property(TEST amd.${name} APPEND PROPERTY ENVIRONMENT CUDA_VISIBLE_DEVICES=5
     ANYWARP_DEVICE=amd ANYWARP_HIP_LIBRARY=${double} ANYWARP_ROCBLAS_LIBRARY=${double})
 endforeach()
 

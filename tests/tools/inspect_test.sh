@@ -56,7 +56,7 @@ has keys_unsorted \
 has '[.schema_version, .file_kind, .target, .will_run]' '[1,"ptx","cpu",false]' "$ptx"
 has '.modules[0] | del(.file, .kernels)' '{"ptx_version":"8.7","ptx_target":"sm_90","will_run":false,"problems":[]}' "$ptx"
 has "${kernels}[0] | del(.lanes)" '{"name":"plain","demangled_name":"plain","block":[8,4,1],"will_run":true,'\
-'"compiled":true,"mode":"vector","mode_reason":null,"static_shared_bytes":0,"local_bytes":0,"slow_spots":[],"problems":[],'\
+'"compiled":true,"mode":"vector","mode_reason":null,"static_shared_bytes":0,"local_bytes":0,"slow_spots":[],"gpu":null,"problems":[],'\
 '"missing":{"device_functions":[],"instructions":[]}}' "$ptx"
 has "${kernels}[1] | [.block, .mode, .lanes, (.mode_reason | type)]" '[[64,1,1],"thread",1,"string"]' "$ptx"
 has "${kernels}[2:] | map([.mode, .problems[].cause])" '[[null,"unsupported"],[null,"over_limit"]]' "$ptx"

@@ -18,7 +18,7 @@ constexpr Backend kBackends[] = {
     {"cpu", cpu::open_cpu_device, cpu::count_cpu_devices, true},
     {"vulkan", vk::open_vulkan_device, vk::count_vulkan_devices},
     {"amd", hip::open_hip_device, hip::count_hip_devices, false,
-     "unverified: this back end has not yet run on an AMD GPU"},
+     "unverified: this back end has not yet run on an AMD GPU", true},
 };
 
 [[noreturn]] void reject_selector(std::string_view selector) {
@@ -108,7 +108,7 @@ std::vector<VisibleDevice> open_visible_devices(std::string_view selector) {
   devices.reserve(count);
   for (unsigned index = 0; index < count; ++index) devices.push_back(identify(*backend, first + index));
   const char* list = std::getenv("CUDA_VISIBLE_DEVICES");
-  if (list == nullptr) return devices;
+  if (list == nullptr || (backend->picks_visible_devices && *list != '\0')) return devices;
   return pick(std::move(devices), list);
 }
 

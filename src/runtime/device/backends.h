@@ -17,6 +17,8 @@ struct Backend {
   bool has_peers = false;
   // Why its results deserve less trust than the others'.
   std::string_view caveat = {};
+  // Whether its own library picks from CUDA_VISIBLE_DEVICES, unless that is empty.
+  bool picks_visible_devices = false;
 };
 
 inline constexpr const char* kDeviceVariable = "ANYWARP_DEVICE";
