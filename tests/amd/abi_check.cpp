@@ -52,9 +52,9 @@ static_assert(same(kClockRate, hipDeviceAttributeClockRate) &&
 static_assert(same(kCopyByAddress, hipMemcpyDefault) && same(kStreamNonBlocking, hipStreamNonBlocking) &&
               same(kEventDisableTiming, hipEventDisableTiming) &&
               same(HIP_VERSION / kVersionsPerMajor, HIP_VERSION_MAJOR));
-static_assert(same(kHostPortable, hipHostMallocPortable) && same(kHostPortable, hipHostRegisterPortable) &&
-              same(kHostMapped, hipHostMallocMapped) && same(kHostMapped, hipHostRegisterMapped) &&
-              same(kHostCoherent, hipHostMallocCoherent));
+static_assert(same(kHostPortable, hipHostMallocPortable));
+static_assert(same(kHostPortable, hipHostRegisterPortable) && same(kHostMapped, hipHostMallocMapped) &&
+              same(kHostMapped, hipHostRegisterMapped) && same(kHostCoherent, hipHostMallocCoherent));
 static_assert(sizeof(Properties) == sizeof(hipDeviceProp_tR0600) &&
               offsetof(Properties, memory_bytes) == offsetof(hipDeviceProp_tR0600, totalGlobalMem) &&
               offsetof(Properties, architecture) == offsetof(hipDeviceProp_tR0600, gcnArchName));

@@ -37,7 +37,7 @@ T parameter(const Launch& launch, size_t offset = 0) {
 
 // The dispatches that `action` leads to. `kernel` runs as each.
 template <typename Action>
-std::vector<Launch> launches_of(Action action, std::function<void(const Launch&)> kernel = nullptr) {
+std::vector<Launch> launches_of(Action action, const std::function<void(const Launch&)>& kernel = nullptr) {
   std::vector<Launch> launches;
   hip_double::on_launch([&](const Launch& launch) {
     launches.push_back(launch);

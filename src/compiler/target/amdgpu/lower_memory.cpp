@@ -13,7 +13,6 @@
 namespace anywarp::amd {
 namespace {
 
-using llvm::AtomicOrdering;
 using llvm::AtomicRMWInst;
 using llvm::Instruction;
 using llvm::Value;
