@@ -28,8 +28,12 @@ __ANYWARP_DEVICE void __pipeline_memcpy_async(void* __to, const void* __from, si
 
 __ANYWARP_DEVICE void __pipeline_commit() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 
-/* Waits for the newest batches too, which costs nothing where copies finish at once. */
-__ANYWARP_DEVICE void __pipeline_wait_prior(size_t) { asm volatile("cp.async.wait_group 0;" ::: "memory"); }
+/* The instruction needs a constant. To leave fewer groups unfinished than were allowed is safe. */
+template <int __Most = 8>
+__ANYWARP_DEVICE void __pipeline_wait_prior(size_t __prior) {
+  if (__Most != 0 && __prior < __Most) return __pipeline_wait_prior<(__Most > 0 ? __Most - 1 : 0)>(__prior);
+  asm volatile("cp.async.wait_group %0;" ::"n"(__Most) : "memory");
+}
 
 __ANYWARP_DEVICE void __pipeline_arrive_on(__mbarrier_t* __barrier) {
   asm volatile("cp.async.mbarrier.arrive.b64 [%0];" ::"l"(__barrier) : "memory");

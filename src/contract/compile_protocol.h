@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "contract/amd_target.h"
+#include "contract/probes.h"
 #include "contract/vulkan_target.h"
 #include "support/error.h"
 
@@ -29,6 +30,7 @@ struct CompileOptions {
   ModeRequest mode = ModeRequest::Automatic;
   // Asks only for the sizes of static shared and local memory; the reply has no code.
   bool describe_only = false;
+  Instrumentation instrumentation = Instrumentation::None;  // for the CPU
   // With neither, the code is for the host's processor.
   std::optional<vulkan::Options> vulkan = std::nullopt;
   std::optional<amd::Options> amd = std::nullopt;
@@ -70,6 +72,7 @@ struct KernelMetadata {
   std::vector<std::string> variables;  // the .global and .const variables whose addresses the code reads
   std::vector<SlowSpot> slow_spots;
   ParameterRoles roles;
+  probes::Table probes;  // its instrumentation may be another than was asked for
   gpu::Metadata gpu;
   amd::Metadata amd;
 };

@@ -16,6 +16,7 @@ inline constexpr const char* kEntrySymbol = "anywarp_kernel";
 inline constexpr uint32_t kWarpLanes = 32;
 inline constexpr uint32_t kMaxBlockThreads = 1024;
 inline constexpr uint32_t kNamedBarriers = 16;
+inline constexpr uint32_t kGridWorkspaceBytes = 8;
 // The alignment of `parameters`, `constants`, `shared` and `scratch`.
 inline constexpr size_t kBaseAlignment = 1024;
 // Vector code may read, and write back unchanged, this many bytes on either side of a block's shared memory.
@@ -50,6 +51,8 @@ struct Services {
   void (*heap_free)(BlockContext*, uint32_t thread, uint64_t address);
   // See contract/device_runtime.h.
   uint64_t (*runtime_call)(BlockContext*, uint32_t thread, uint32_t function, uint64_t arguments);
+  // See contract/probes.h.
+  uint64_t (*probe)(BlockContext*, uint32_t thread, uint32_t site, uint64_t, uint64_t, uint64_t);
 
   // For thread mode. Exited threads, and lanes past the end of the block, count as having arrived.
   // Waits for the block, and returns how many of its threads gave a predicate other than 0.
@@ -87,6 +90,7 @@ struct BlockContext {
   uint32_t worker_count;
   uint64_t grid_workspace;  // 0 unless the launch is cooperative
   uint64_t grid_id;
+  uint64_t* probe_words;
 };
 
 struct ThreadContext {

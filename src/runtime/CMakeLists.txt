@@ -15,6 +15,7 @@ add_library(anywarp_devices STATIC
   device/kernel_reports.cpp
   device/launch_record.cpp
   device/shared_memory.cpp
+  device/cpu/carriers.cpp
   device/cpu/cpu_device.cpp
   device/cpu/cpu_kernel.cpp
   device/cpu/cpu_queue.cpp
@@ -30,6 +31,7 @@ add_library(anywarp_devices STATIC
   device/cpu/memory_job.cpp
   device/cpu/task_job.cpp
   device/cpu/threading.cpp
+  device/cpu/turns.cpp
   device/cpu/worker_pool.cpp
   device/cpu/workspace.cpp
   device/hip/allocator.cpp
@@ -77,6 +79,26 @@ target_link_libraries(anywarp_fatbin PUBLIC anywarp_support PRIVATE anywarp_ptx 
 add_library(anywarp_runtime STATIC
   allocation_map.cpp
   background_compiles.cpp
+  check/arena.cpp
+  check/block_order.cpp
+  check/bounds.cpp
+  check/check_transfer.cpp
+  check/checked_device.cpp
+  check/checked_queue.cpp
+  check/checker.cpp
+  check/host_stack.cpp
+  check/kernel_blocks.cpp
+  check/launch_check.cpp
+  check/meetings.cpp
+  check/operation.cpp
+  check/races.cpp
+  check/regions.cpp
+  check/release_log.cpp
+  check/reporter.cpp
+  check/shadow.cpp
+  check/stream_order.cpp
+  check/thread_watcher.cpp
+  check/worker_findings.cpp
   compile_notice.cpp
   context.cpp
   graph/capture.cpp
@@ -91,6 +113,8 @@ add_library(anywarp_runtime STATIC
   module_variables.cpp
   platform.cpp
   primary_context.cpp
+  profile/counting.cpp
+  profile/traced_submit.cpp
   shared_event.cpp
   specialisation.cpp
   thread_state.cpp

@@ -1,6 +1,7 @@
 #include "runtime/allocation_map.h"
 
 #include "contract/image_descriptor.h"
+#include "runtime/check/checker.h"
 
 namespace anywarp::runtime {
 
@@ -10,6 +11,7 @@ bool AllocationMap::insert(Allocation allocation, Storage storage) {
   if (below != entries_.end() && below->first + below->second.allocation.bytes > allocation.start)
     return false;
   allocation.id = ++last_id_;
+  if (check::Checker* checker = check::Checker::active()) checker->note_allocation(allocation);
   entries_.emplace(allocation.start, Entry{allocation, std::move(storage)});
   return true;
 }
@@ -29,12 +31,22 @@ void AllocationMap::set_flags(Address start, unsigned flags) {
 AllocationMap::Storage AllocationMap::erase(Address start) {
   const std::lock_guard lock(mutex_);
   auto node = entries_.extract(start);
+  check::Checker* checker = check::Checker::active();
+  if (node && checker != nullptr) checker->note_free(node.mapped().allocation);
   return node ? std::move(node.mapped().storage) : nullptr;
 }
 
 void AllocationMap::erase_all_of(CUcontext context) {
   const std::lock_guard lock(mutex_);
-  std::erase_if(entries_, [&](const auto& entry) { return entry.second.allocation.context == context; });
+  std::erase_if(entries_, [&](const auto& entry) {
+    const Allocation& allocation = entry.second.allocation;
+    if (allocation.context != context) return false;
+    if (check::Checker* checker = check::Checker::active()) {
+      checker->note_leak(allocation.start);
+      checker->note_free(allocation);
+    }
+    return true;
+  });
 }
 
 std::string AllocationMap::describe_surroundings(Address address) const {

@@ -8,6 +8,8 @@
 #include "runtime/device/kernel_output.h"
 #include "runtime/device/limits.h"
 #include "runtime/graph/capture.h"
+#include "runtime/profile/traced_submit.h"
+#include "support/tool_settings.h"
 
 namespace anywarp::runtime {
 namespace {
@@ -81,16 +83,23 @@ SyncPoint Context::submit(Stream& stream, Command command, std::function<void()>
   std::unique_lock lock(mutex_);
   order_with_legacy_stream(stream);
   if (std::optional<Command> copy = stream.input_copies_.protect(command, device_, allocations_))
-    stream.queue_->submit(std::move(*copy));
+    enqueue(stream, std::move(*copy));
   const std::shared_ptr<const void> owner = sequel ? command.owner : nullptr;
-  stream.last_ticket_ = stream.queue_->submit(std::move(command));
+  stream.last_ticket_ = enqueue(stream, std::move(command));
   if (sequel) stream.last_ticket_ = stream.queue_->submit({HostCall{std::move(sequel)}, owner});
   SyncPoint point = stream.end();
   lock.unlock();
+  point.queue->settle(point.ticket);
   if (point.ticket > kMaxOutstanding && !point.queue->reached(point.ticket - kMaxOutstanding)) {
     block_until({point.queue, point.ticket - kMaxOutstanding / 2});
   }
   return point;
+}
+
+uint64_t Context::enqueue(Stream& stream, Command command) {
+  const Tool tool = tool_settings().tool;
+  if (tool != Tool::Profile && (tool != Tool::Count || !device_.target().is_cpu())) return stream.queue_->submit(std::move(command));
+  return submit_for_profile(*stream.queue_, std::move(command), ordinal, device_, &stream == legacy_.get() ? 0 : stream.id, allocations_);
 }
 
 void Context::order_with_legacy_stream(Stream& stream) {
@@ -134,7 +143,7 @@ std::vector<SyncPoint> Context::unfinished_work(const Stream* before) {
 
 bool Context::is_idle(Stream& stream) {
   forbid_capture(*this, stream, "a query");
-  const bool idle = unfinished_work(&stream).empty();
+  const bool idle = std::ranges::all_of(unfinished_work(&stream), [](const SyncPoint& point) { return point.queue->query(point.ticket); });
   flush_kernel_output();
   throw_if_faulted();
   return idle;

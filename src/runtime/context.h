@@ -97,6 +97,7 @@ class Context {
   KernelHeap& heap() const { return *heap_; }
 
  private:
+  uint64_t enqueue(Stream& stream, Command command);
   void order_with_legacy_stream(Stream& stream);
   std::vector<SyncPoint> unfinished_work(const Stream* before);
 

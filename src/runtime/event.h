@@ -18,7 +18,7 @@ class Event {
     SyncPoint point;
     std::shared_ptr<uint64_t> nanoseconds;  // valid once the point is reached; null without timing
 
-    bool is_reached() const { return point.queue->reached(point.ticket); }
+    bool is_reached() const { return point.queue->query(point.ticket); }
   };
 
   explicit Event(bool timed, std::shared_ptr<SharedEvent> shared = nullptr)

@@ -43,8 +43,10 @@ constexpr CUresult code_for(ErrorKind kind) {
 // How a kernel failed.
 struct Fault {
   CUresult code = CUDA_SUCCESS;
-  std::string message;
+  std::string message = {};
   std::optional<uint64_t> address = std::nullopt;  // the global address that it could not access
+  std::string file = {};  // of an assertion
+  uint32_t line = 0;
 };
 
 // Holds the first fault of a context for good. Any thread may raise or read it.

@@ -275,6 +275,7 @@ Kernel::Variant Kernel::compile(const Specialisation& specialisation) {
     return variable != nullptr && variable->is_managed;
   });
   std::unique_ptr<LoadedKernel> code = module_.device().load(image, bind(metadata));
+  code->name = signature_.name;
   code->roles = metadata.roles;
   return {std::move(code), metadata, metadata.gpu.loads_addresses || has_managed_variable, nullptr};
 }

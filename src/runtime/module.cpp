@@ -6,6 +6,7 @@
 #include "runtime/compile_notice.h"
 #include "runtime/handle_table.h"
 #include "support/files.h"
+#include "support/trace.h"
 
 namespace anywarp::runtime {
 namespace {
@@ -13,7 +14,10 @@ namespace {
 KernelImage compile_kernel(const CompilerClient& compiler, const PtxSource& source,
                            const CompileOptions& options, int log = -1) {
   try {
-    return compiler.compile(source, options, log);
+    const uint64_t start = trace::now();
+    KernelImage image = compiler.compile(source, options, log);
+    if (trace::is_on()) trace::write_for_thread(trace::Kind::Compile, options.kernel, start);
+    return image;
   } catch (const Error& error) {
     fail(error.kind(), "kernel {}: {}", options.kernel, error.what());
   }

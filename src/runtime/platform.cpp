@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "runtime/check/checked_device.h"
 #include "runtime/device/kernel_output.h"
 #include "runtime/graph/capture.h"
 #include "support/debug_options.h"
@@ -56,7 +57,11 @@ void Platform::initialize() {
   const std::lock_guard lock(mutex);
   if (instance != nullptr) return;
   const char* selector = std::getenv(kDeviceVariable);
-  instance = new Platform(open_visible_devices(selector != nullptr ? selector : ""));
+  std::vector<VisibleDevice> devices = open_visible_devices(selector != nullptr ? selector : "");
+  if (check::Checker* checker = check::Checker::active()) {
+    for (VisibleDevice& visible : devices) visible.device = check::make_checked(*checker, std::move(visible.device));
+  }
+  instance = new Platform(std::move(devices));
   std::atexit(finish_at_exit);
 }
 

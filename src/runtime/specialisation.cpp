@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "support/debug_options.h"
+#include "support/tool_settings.h"
 
 namespace anywarp::runtime {
 namespace {
@@ -14,6 +15,15 @@ ModeRequest requested_mode() {
   return debug_options().require_vector ? ModeRequest::Vector : ModeRequest::Automatic;
 }
 
+Instrumentation instrumentation_for(const std::string& kernel) {
+  const ToolSettings& settings = tool_settings();
+  if (settings.tool == Tool::None || !settings.covers_kernel(kernel)) return Instrumentation::None;
+  if (settings.tool == Tool::Debug) return Instrumentation::Debugger;
+  if (settings.tool == Tool::Count) return Instrumentation::Counts;
+  if ((settings.checks & (kInitChecks | kRaceChecks | kSyncChecks)) != 0) return Instrumentation::Checks;
+  return (settings.checks & kMemoryChecks) != 0 ? Instrumentation::Bounds : Instrumentation::None;
+}
+
 }  // namespace
 
 CompileOptions options_for(const std::string& kernel, const Specialisation& specialisation, Target target) {
@@ -21,6 +31,7 @@ CompileOptions options_for(const std::string& kernel, const Specialisation& spec
                             .block = specialisation.block,
                             .may_join_blocks = specialisation.may_join_blocks,
                             .mode = requested_mode()};
+  if (target.is_cpu()) options.instrumentation = instrumentation_for(kernel);
   const uint32_t shared_bytes = specialisation.dynamic_shared_capacity;
   if (target.vulkan != nullptr)
     options.vulkan = {*target.vulkan, shared_bytes, specialisation.meets_host_memory};

@@ -1,5 +1,6 @@
 #include "runtime/transfers.h"
 
+#include "runtime/check/checker.h"
 #include "runtime/device/limits.h"
 #include "runtime/graph/capture.h"
 
@@ -32,6 +33,11 @@ void check_mappings(const Rows& rows, unsigned access, const char* role) {
   }
 }
 
+void tell_checker(const Rows& rows, Role use) {
+  if (check::Checker* checker = check::Checker::active())
+    checker->note_bad_transfer(rows.start, rows.span(), use == Role::Source ? "reads" : "writes");
+}
+
 Command staged_copy(const Rows& to, const Rows& from) {
   auto snapshot = std::make_shared<std::string>();
   snapshot->reserve(from.bytes());
@@ -58,6 +64,7 @@ std::optional<Allocation> check_side(const CopySide& side, Role use) {
   std::optional<Allocation> allocation = Platform::get().allocations.find(rows.start);
   if (!allocation) {
     if (!side.must_be_on_device) return std::nullopt;
+    tell_checker(rows, use);
     reject(CUDA_ERROR_INVALID_VALUE,
            "the {} {:#x} is not device memory: it is a host pointer, or has been freed", role, rows.start);
   }
@@ -68,6 +75,7 @@ std::optional<Allocation> check_side(const CopySide& side, Role use) {
   }
   if (allocation->holds(rows.start, rows.span())) return allocation;
   if (allocation->kind == MemoryKind::Registered && !side.must_be_on_device) return std::nullopt;
+  tell_checker(rows, use);
   reject(CUDA_ERROR_INVALID_VALUE,
          "the {} is too small: {} bytes at offset {} do not fit in its allocation of {}", role, rows.span(),
          rows.start - allocation->start, allocation->bytes);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <string>
 #include <vector>
 
@@ -21,5 +23,11 @@ struct ProcessStatus {
 // Runs arguments[0], found through PATH, with no shell in between, and waits for it.
 // Throws Error when it cannot be started.
 ProcessStatus run_process(const std::vector<std::string>& arguments, const ProcessStreams& streams = {});
+// Its two halves. The first returns 0, or why it failed as an errno.
+int start_process(const std::vector<std::string>& arguments, const ProcessStreams& streams, pid_t& child);
+ProcessStatus wait_for_process(pid_t child);
+
+// For exec. It points into the arguments.
+std::vector<char*> argument_vector(const std::vector<std::string>& arguments);
 
 }  // namespace anywarp

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "support/tool_settings.h"
+
 // The subcommands of `anywarp`. Each returns the exit status, or throws Error. Their options are declared in
 // main.cpp, the only file that includes CLI11.
 namespace anywarp {
@@ -11,9 +13,35 @@ namespace anywarp {
 // Takes nvcc's arguments, whose syntax CLI11 cannot describe.
 int cc_command(const std::vector<std::string>& arguments);
 
-// Replaces this process with the program, so it returns only when that cannot be started.
-// An empty device leaves the choice to ANYWARP_DEVICE.
-int run_command(const std::string& device, const std::vector<std::string>& program);
+// Takes gdb's, likewise.
+int debug_command(const std::vector<std::string>& arguments);
+
+struct ProgramOptions {
+  std::string device;  // empty leaves the choice to ANYWARP_DEVICE
+  std::vector<std::string> program;
+};
+
+struct CheckOptions : ProgramOptions {
+  std::vector<uint32_t> checks = {kMemoryChecks, kInitChecks, kRaceChecks, kSyncChecks};
+  bool finds_leaks = false;
+  std::string kernel;
+  std::optional<uint64_t> seed;
+  double patience_seconds = 5;
+  std::vector<std::string> suppressions;
+  std::string sarif;
+};
+
+int check_command(const CheckOptions& options);
+
+struct ProfileOptions : ProgramOptions {
+  std::string trace = "anywarp-trace.json";
+  std::string html;
+  std::string json;
+  bool counts = false;
+  std::string kernel;
+};
+
+int profile_command(const ProfileOptions& options);
 
 int devices_command(bool as_json);
 

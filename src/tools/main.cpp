@@ -4,12 +4,14 @@
 #include <cstdio>
 #include <exception>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "tools/commands.h"
+#include "tools/program.h"
 
 namespace anywarp {
 namespace {
@@ -25,13 +27,52 @@ struct Command {
   int (*run_unparsed)(const std::vector<std::string>& arguments) = nullptr;
 };
 
-Action declare_run(CLI::App& command) {
-  const auto device = std::make_shared<std::string>();
-  const auto program = std::make_shared<std::vector<std::string>>();
-  command.add_option("--device", *device, "cpu, vulkan[:N] or amd[:N]; ANYWARP_DEVICE does the same");
-  command.add_option("PROGRAM", *program, "The program and its arguments")->required();
+void declare_program(CLI::App& command, ProgramOptions& options, const char* devices = "cpu, vulkan[:N] or amd[:N]") {
+  command.add_option("--device", options.device, fmt::format("{}; ANYWARP_DEVICE does the same", devices));
+  command.add_option("PROGRAM", options.program, "The program and its arguments")->required();
   command.positionals_at_end();
-  return [=] { return run_command(*device, *program); };
+}
+
+Action declare_run(CLI::App& command) {
+  const auto options = std::make_shared<ProgramOptions>();
+  declare_program(command, *options);
+  return [=] {
+    prepare_environment(options->device);
+    return become_program(options->program);
+  };
+}
+
+Action declare_check(CLI::App& command) {
+  const auto options = std::make_shared<CheckOptions>();
+  const auto only = std::make_shared<std::vector<std::string>>();
+  static const std::map<std::string, uint32_t> kGroups = {
+      {"memory", kMemoryChecks}, {"init", kInitChecks}, {"race", kRaceChecks}, {"sync", kSyncChecks}, {"leaks", kLeakChecks}};
+  declare_program(command, *options, "cpu or cpu:N");
+  command.add_option("--only", *only, "The checks to make, with commas between; memory alone is much faster")
+      ->delimiter(',')->allow_extra_args(false)->check(CLI::IsMember(kGroups));
+  command.add_flag("--leaks", options->finds_leaks, "Also report memory that is never freed");
+  command.add_option("--kernel", options->kernel, "Check only the kernels that have this in their names");
+  command.add_option("--seed", options->seed, "Run blocks and warps one at a time, in an order that the number decides")->check(CLI::NonNegativeNumber);
+  command.add_option("--patience", options->patience_seconds, "The seconds of polling that count as a deadlock; the default is 5")
+      ->check(CLI::Range(0.1, 1e6));
+  command.add_option("--suppress", options->suppressions, "A file of findings to leave out")->allow_extra_args(false);
+  command.add_option("--sarif", options->sarif, "Write the findings to this file too, as SARIF");
+  return [=] {
+    if (!only->empty()) options->checks.clear();
+    for (const std::string& group : *only) options->checks.push_back(kGroups.at(group));
+    return check_command(*options);
+  };
+}
+
+Action declare_profile(CLI::App& command) {
+  const auto options = std::make_shared<ProfileOptions>();
+  declare_program(command, *options);
+  command.add_option("-o,--output", options->trace, "The trace, for Perfetto; the default is " + options->trace);
+  command.add_option("--html", options->html, "Write a report with a timeline and a roofline to this file");
+  command.add_option("--json", options->json, "Write the totals and the counts to this file");
+  command.add_flag("--count", options->counts, "Run the program a second time, and count what each line of its kernels does");
+  command.add_option("--kernel", options->kernel, "Count only in the kernels that have this in their names")->needs("--count");
+  return [=] { return profile_command(*options); };
 }
 
 Action declare_devices(CLI::App& command) {
@@ -76,11 +117,15 @@ constexpr Command kCommands[] = {
     {"devices", "List the devices and their limits", declare_devices},
     {"inspect", "Say whether a program will run, in which mode, and what is missing", declare_inspect},
     {"precompile", "Fill the cache with the kernels of a program or library", declare_precompile},
+    {"check", "Find bad accesses, races and deadlocks in a program's kernels", declare_check},
+    {"debug", "Run a program in gdb, and stop in its kernels", nullptr, debug_command},
+    {"profile", "Show where a program's time goes", declare_profile},
 };
 
 constexpr const char* kHelpFooter = R"(Examples:
   anywarp cc -O2 app.cu -o app && ./app
   anywarp inspect app
+  anywarp check -- ./app
   anywarp COMMAND --help
 
 Environment:
@@ -94,6 +139,7 @@ The manual is in share/doc/anywarp/docs of an installation, and in docs/ of the 
 
 int dispatch(int argc, char** argv) {
   if (argc > 0 && std::string_view(argv[0]).ends_with("nvcc")) return cc_command({argv + 1, argv + argc});
+  if (argc > 0 && std::string_view(argv[0]).ends_with("anywarp-gdb")) return debug_command({argv + 1, argv + argc});
   CLI::App app("Builds and runs CUDA programs without NVIDIA hardware or software.", "anywarp");
   app.set_version_flag("--version", "anywarp " ANYWARP_VERSION);
   app.require_subcommand(0, 1);
@@ -122,6 +168,8 @@ int dispatch(int argc, char** argv) {
 int main(int argc, char** argv) {
   try {
     return anywarp::dispatch(argc, argv);
+  } catch (const anywarp::ProgramNotStarted& failure) {
+    return failure.status;
   } catch (const std::exception& error) {
     fmt::print(stderr, "anywarp: error: {}\n", error.what());
     return 1;

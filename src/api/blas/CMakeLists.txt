@@ -17,7 +17,7 @@ set_target_properties(anywarp_openblas PROPERTIES
 set(embed ${PROJECT_SOURCE_DIR}/src/compiler/devlib/Embed.cmake)
 add_custom_command(
   OUTPUT kernels_ptx.cpp
-  COMMAND ${ANYWARP_BIN_DIR}/anywarp cc ${CMAKE_CURRENT_SOURCE_DIR}/kernels/kernels.cu -ptx -O2 -std=c++20
+  COMMAND ${ANYWARP_BIN_DIR}/anywarp cc ${CMAKE_CURRENT_SOURCE_DIR}/kernels/kernels.cu -ptx -no-lineinfo -O2 -std=c++20
           -arch=compute_80 -I${PROJECT_SOURCE_DIR}/src -MD -MF kernels.d -MT ${CMAKE_CURRENT_BINARY_DIR}/kernels_ptx.cpp
           -o kernels.ptx
   COMMAND ${CMAKE_COMMAND} -DINPUT=kernels.ptx -DOUTPUT=kernels_ptx.cpp -DNAME=blas_kernels_ptx -P ${embed}

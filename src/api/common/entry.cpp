@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "support/debug_options.h"
+#include "support/trace.h"
 
 namespace anywarp::api {
 namespace {
@@ -37,10 +38,13 @@ std::string show(const Traced& argument) {
 
 Call::Call(EntryPoint& entry)
     : current_(*driver_extension().current_entry()), outermost_(current_ == nullptr) {
-  if (outermost_) current_ = &entry;
+  if (!outermost_) return;
+  current_ = &entry;
+  if (trace::is_on() && entry.parameter_names != nullptr) start_ = trace::now();
 }
 
 Call::~Call() {
+  if (start_ != 0) trace::write_for_thread(trace::Kind::Call, current_->name, start_);
   if (outermost_) current_ = nullptr;
 }
 

@@ -70,6 +70,7 @@ class Call {
  private:
   EntryPoint*& current_;
   const bool outermost_;
+  uint64_t start_ = 0;  // for `anywarp profile`
 };
 
 // `Library` gives the type of its status codes, their names, and what to do with each result.

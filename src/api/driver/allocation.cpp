@@ -1,4 +1,5 @@
 #include "api/driver/driver.h"
+#include "runtime/check/checker.h"
 #include "runtime/device/limits.h"
 #include "runtime/graph/capture.h"
 #include "runtime/graph/executable.h"
@@ -37,6 +38,7 @@ const char* describe(MemoryKind kind) {
 Allocation freeable_at(Address address, MemoryKind kind, MemoryKind other_kind) {
   const std::optional<Allocation> allocation = Platform::get().allocations.find(address);
   if (!allocation) {
+    if (check::Checker* checker = check::Checker::active()) checker->note_bad_free(address);
     reject(CUDA_ERROR_INVALID_VALUE, "{:#x} was not allocated by CUDA, or has been freed already", address);
   }
   if (allocation->kind != kind && allocation->kind != other_kind) {

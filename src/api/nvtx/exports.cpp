@@ -1,12 +1,14 @@
 // libnvToolsExt: NVTX's functions, for programs that link it and as the tool of those with NVTX 3 inside.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstdio>
 #include <tuple>
 
 #include "api/nvtx/annotations.h"
 #include "support/debug_options.h"
+#include "support/trace.h"
 
 namespace anywarp::nvtx {
 namespace {
@@ -51,8 +53,31 @@ std::string show(T value) {
   }
 }
 
+// For `anywarp profile`. A mark's or a range's message is its function's last argument, and any domain its first.
 template <typename... Arguments>
-void trace(const char* name, const std::tuple<Arguments...>& arguments, auto... result) {
+void record(std::string_view name, const std::tuple<Arguments...>& arguments, auto... result) {
+  using trace::Kind;
+  constexpr std::pair<std::string_view, Kind> kKinds[] = {
+      {"Mark", Kind::Mark}, {"RangeStart", Kind::Start}, {"RangeEnd", Kind::End}, {"RangePush", Kind::Push}, {"RangePop", Kind::Pop}};
+  const auto* row = std::ranges::find_if(kKinds, [&](const auto& one) { return name.find(one.first) != name.npos; });
+  if (row == std::end(kKinds)) return;
+  std::string text;
+  uint64_t id = 0;
+  const auto take = [&]<typename T>(T value) {
+    if constexpr (std::is_same_v<T, nvtxDomainHandle_t> || std::is_same_v<T, nvtxRangeId_t>) {
+      id = (uint64_t)value;
+    } else if constexpr (requires { text_of(value); }) {
+      text = text_of(value);
+    }
+  };
+  std::apply([&](auto... argument) { (take(argument), ...); }, arguments);
+  (take(result), ...);
+  trace::write_for_thread(row->second, text, 0, id);
+}
+
+template <typename... Arguments>
+void note_call(const char* name, const std::tuple<Arguments...>& arguments, auto... result) {
+  if (trace::is_on()) record(name, arguments, result...);
   if (!debug_options().trace_api) return;
   std::string list;
   std::apply([&](auto... argument) { ((list += (list.empty() ? "" : ", ") + show(argument)), ...); },
@@ -77,11 +102,11 @@ uint64_t remember(nvtxDomainHandle_t /*domain*/, const auto* text) { return reme
 
 #define ANYWARP_NVTX_EXPORT extern "C" __attribute__((visibility("default")))
 #define __ANYWARP_NVTX_NOTE(group, number, name, parameters, arguments) \
-  ANYWARP_NVTX_EXPORT void name parameters noexcept { trace(#name, std::make_tuple arguments); }
+  ANYWARP_NVTX_EXPORT void name parameters noexcept { note_call(#name, std::make_tuple arguments); }
 #define __ANYWARP_NVTX_VALUE(group, number, name, type, otherwise, function, parameters, arguments) \
   ANYWARP_NVTX_EXPORT type name parameters noexcept {                                               \
     const auto result = (type)implementation::function arguments;                                   \
-    trace(#name, std::make_tuple arguments, result);                                                \
+    note_call(#name, std::make_tuple arguments, result);                                                \
     return result;                                                                                  \
   }
 #include <anywarp/nvtx_functions.def>

@@ -1,5 +1,5 @@
 add_library(anywarp_compile STATIC compile_kernel.cpp)
-target_link_libraries(anywarp_compile PUBLIC anywarp_cpu_target PRIVATE anywarp_lower anywarp_passes anywarp_spirv_target anywarp_amd_target)
+target_link_libraries(anywarp_compile PUBLIC anywarp_cpu_target PRIVATE anywarp_lower anywarp_passes anywarp_probes anywarp_spirv_target anywarp_amd_target)
 
 # It starts once for each kernel, and a shared LLVM would take longer to load than a small kernel takes to compile.
 # lld is used because it needs the archives in no order.

@@ -20,8 +20,8 @@ llvm::Align alignment_at(const Emitter& e, uint64_t offset) {
 
 void store_words(Emitter& e, llvm::ArrayRef<Value*> words) {
   for (const auto& [i, word] : llvm::enumerate(words)) {
-    e.CreateAlignedStore(word, pointer_in(e, ir::Shared, e.operand(0), i * kWordBytes),
-                         alignment_at(e, i * kWordBytes));
+    const uint64_t offset = i * kWordBytes;
+    e.note_part(e.CreateAlignedStore(word, pointer_in(e, ir::Shared, e.operand(0), offset), alignment_at(e, offset)), offset, copy_bytes(e), true);
   }
 }
 
@@ -41,8 +41,9 @@ void lower_whole_copy(Emitter& e) {
   }
   llvm::SmallVector<Value*, 4> words;
   for (uint64_t offset = 0; offset < copy_bytes(e); offset += kWordBytes) {
-    words.push_back(e.CreateAlignedLoad(e.getInt32Ty(), pointer_in(e, ir::Global, e.operand(1), offset),
-                                        alignment_at(e, offset)));
+    llvm::LoadInst* word = e.CreateAlignedLoad(e.getInt32Ty(), pointer_in(e, ir::Global, e.operand(1), offset), alignment_at(e, offset));
+    e.note_part(word, offset, copy_bytes(e));
+    words.push_back(word);
   }
   store_words(e, words);
 }
@@ -60,7 +61,8 @@ void lower_copy(Emitter& e) {
     e.when(e.CreateIsNotNull(size), [&] {
       e.repeat(size, {}, [&](Value* index) {
         Value* byte = e.CreateLoad(e.getInt8Ty(), byte_pointer(e, ir::Global, 1, index));
-        e.CreateStore(byte, byte_pointer(e, ir::Shared, 0, index));
+        // It replaces a part of the zeros.
+        e.note_part(e.CreateStore(byte, byte_pointer(e, ir::Shared, 0, index)), 1, copy_bytes(e), true);
       });
     });
   });

@@ -1,6 +1,7 @@
 #include "compiler/lower/emitter.h"
 
 #include "compiler/ir/editing.h"
+#include "compiler/probes/sites.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
@@ -257,6 +258,10 @@ Value* Emitter::call(ir::Intrinsic intrinsic, llvm::ArrayRef<Value*> operands) {
 
 Value* Emitter::call_library(const llvm::Twine& name, llvm::Type* result, llvm::ArrayRef<Value*> operands) {
   return ir::call_pure(*this, llvm::Twine(ir::kLibraryPrefix) + name, result, operands);
+}
+
+void Emitter::note_part(llvm::Instruction* access, uint32_t offset, uint32_t whole_bytes, bool is_async) const {
+  if (program_.probes != nullptr) probes::set_part(*access, {offset, whole_bytes, is_async});
 }
 
 Value* Emitter::constant_like(Value* model, uint64_t value) {

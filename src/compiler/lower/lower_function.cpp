@@ -3,7 +3,7 @@
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "compiler/lower/emitter.h"
+#include "compiler/lower/annotator.h"
 #include "compiler/lower/float_formats.h"
 
 namespace anywarp::lower {
@@ -20,38 +20,14 @@ constexpr auto kHandlers = std::to_array<void (*)(Emitter&)>({
 #include "compiler/ptx/instructions.def"
 });
 
-// Gives instructions their source line if the PTX has one, and else their PTX line.
-class Locator {
- public:
-  Locator(const Program& program, Routine& routine, llvm::DIBuilder& debug_info, llvm::DIFile& ptx_file)
-      : files_(program.source.source_files), debug_info_(debug_info) {
-    const uint32_t line = routine.source.position.line;
-    subprogram_ = debug_info.createFunction(
-        &ptx_file, routine.source.name, "", &ptx_file, line,
-        debug_info.createSubroutineType(debug_info.getOrCreateTypeArray({})), line, llvm::DINode::FlagZero,
-        llvm::DISubprogram::SPFlagDefinition | llvm::DISubprogram::SPFlagOptimized);
-    routine.function->setSubprogram(subprogram_);
-  }
-
-  llvm::DILocation* locate(ptx::Position position, ptx::SourceLocation source = {}) {
-    llvm::LLVMContext& context = subprogram_->getContext();
-    const auto file = files_.find(source.file);
-    if (source.line == 0 || file == files_.end()) {
-      return llvm::DILocation::get(context, position.line, position.column, subprogram_);
-    }
-    llvm::DIScope*& scope = scopes_[source.file];
-    if (scope == nullptr) {
-      scope = debug_info_.createLexicalBlockFile(subprogram_, debug_info_.createFile(file->second, ""));
-    }
-    return llvm::DILocation::get(context, source.line, source.column, scope);
-  }
-
- private:
-  const std::map<uint32_t, std::string>& files_;
-  llvm::DIBuilder& debug_info_;
-  llvm::DISubprogram* subprogram_;
-  std::map<uint32_t, llvm::DIScope*> scopes_;
-};
+std::unique_ptr<Annotator> begin_annotating(Emitter& e, SourceMap& map) {
+  const probes::Table* table = e.program().probes;
+  const bool is_for_debugger = table != nullptr && table->instrumentation == Instrumentation::Debugger;
+  if (auto annotator = is_for_debugger ? annotate_for_debugger(e, map) : nullptr) return annotator;
+  map.begin();
+  e.SetCurrentDebugLocation(map.locate_entry());
+  return table != nullptr ? annotate_for_probes(e) : std::make_unique<Annotator>();
+}
 
 void receive_parameters(Emitter& e) {
   const Routine& routine = e.routine();
@@ -88,7 +64,6 @@ void continue_in(Emitter& e, llvm::BasicBlock* block) {
 void lower_instruction(Emitter& e, const ptx::Instruction& instruction) {
   const auto handler = kHandlers[instruction.form->row];
   const ptx::FormKind kind = instruction.form->kind;
-  e.begin(instruction);
   if (!instruction.guard.is_present() || kind == ptx::FormKind::Jump) return handler(e);
   Value* guard = e.read(instruction.guard);
   if (kind == ptx::FormKind::Pure) {
@@ -106,11 +81,11 @@ void lower_instruction(Emitter& e, const ptx::Instruction& instruction) {
 
 }  // namespace
 
-void lower_function(Program& program, Routine& routine, llvm::DIBuilder& debug_info, llvm::DIFile& ptx_file) {
-  Locator locator(program, routine, debug_info, ptx_file);
+void lower_function(Program& program, Routine& routine, llvm::DIBuilder& debug_info) {
+  SourceMap map(program, routine, debug_info);
   Emitter e(program, routine);
-  e.SetCurrentDebugLocation(locator.locate(routine.source.position));
   receive_parameters(e);
+  const std::unique_ptr<Annotator> annotator = begin_annotating(e, map);
   const std::vector<ptx::Instruction>& instructions = routine.body.instructions;
   const bool grows_stack =
       llvm::any_of(instructions, [](const auto& one) { return one.form->opcode == "alloca"; });
@@ -120,8 +95,11 @@ void lower_function(Program& program, Routine& routine, llvm::DIBuilder& debug_i
     if (e.existing_block_at(i) != nullptr || e.GetInsertBlock()->getTerminator() != nullptr) {
       continue_in(e, e.block_at(i));
     }
-    e.SetCurrentDebugLocation(locator.locate(instructions[i].position, instructions[i].source));
+    e.SetCurrentDebugLocation(map.locate(i));
+    e.begin(instructions[i]);
+    annotator->before();
     lower_instruction(e, instructions[i]);
+    annotator->after();
   }
   continue_in(e, e.return_block());
   if (grows_stack) e.call(ir::Intrinsic::StackRestore, stack_mark);

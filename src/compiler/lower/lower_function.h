@@ -4,12 +4,11 @@
 
 namespace llvm {
 class DIBuilder;
-class DIFile;
 }  // namespace llvm
 
 namespace anywarp::lower {
 
 // Gives the routine's function its body. Every routine of the program must have its function already.
-void lower_function(Program& program, Routine& routine, llvm::DIBuilder& debug_info, llvm::DIFile& ptx_file);
+void lower_function(Program& program, Routine& routine, llvm::DIBuilder& debug_info);
 
 }  // namespace anywarp::lower

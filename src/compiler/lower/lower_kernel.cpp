@@ -6,6 +6,8 @@
 #include "compiler/ir/thread_ir.h"
 #include "compiler/lower/find_routines.h"
 #include "compiler/lower/lower_function.h"
+#include "compiler/lower/source_description.h"
+#include "compiler/lower/source_map.h"
 
 namespace anywarp {
 namespace {
@@ -31,24 +33,34 @@ void declare(Routine& routine, llvm::Module& module) {
   routine.function->addFnAttr(llvm::Attribute::NullPointerIsValid);
 }
 
-void lower_program(const ptx::Module& source, const ptx::Function& kernel, llvm::Module& module) {
+// Only a module for debugging describes its variables, and only Checks can follow their addresses through memory.
+Instrumentation suited_to(const ptx::Module& source, Instrumentation wanted) {
+  if (wanted == Instrumentation::Bounds && source.is_for_debugging) return Instrumentation::Checks;
+  return wanted == Instrumentation::Debugger && !source.is_for_debugging ? Instrumentation::None : wanted;
+}
+
+void lower_program(const ptx::Module& source, const ptx::Function& kernel, llvm::Module& module, probes::Table* probes) {
   Program program{source, module, {}, {}, {}};
+  if (probes != nullptr) probes->instrumentation = suited_to(source, probes->instrumentation);
+  if (probes != nullptr && probes->instrumentation != Instrumentation::None) program.probes = probes;
+  const bool is_for_debugger = program.probes != nullptr && probes->instrumentation == Instrumentation::Debugger;
   find_routines(program, kernel);
   for (Routine& routine : program.routines) declare(routine, module);
 
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   llvm::DIBuilder debug_info(module);
-  llvm::DIFile* ptx_file = debug_info.createFile("module.ptx", "");
-  debug_info.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_C_plus_plus), ptx_file,
-                               "anywarp", true, "", 0, "", llvm::DICompileUnit::LineTablesOnly);
-  for (Routine& routine : program.routines) lower_function(program, routine, debug_info, *ptx_file);
+  debug_info.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_C_plus_plus), debug_info.createFile(lower::kPtxFileName, ""),
+                               "anywarp", !is_for_debugger, "", 0, "", is_for_debugger ? llvm::DICompileUnit::FullDebug : llvm::DICompileUnit::LineTablesOnly);
+  lower::SourceDescription description(source, debug_info);
+  if (program.probes != nullptr && source.is_for_debugging) program.description = &description;
+  for (Routine& routine : program.routines) lower_function(program, routine, debug_info);
   debug_info.finalize();
 }
 
 }  // namespace
 
 std::unique_ptr<llvm::Module> lower_kernel(llvm::LLVMContext& context, std::string_view ptx,
-                                           std::string_view kernel) {
+                                           std::string_view kernel, probes::Table* probes) {
   const ptx::Module source = ptx::parse_module(ptx);
   const ptx::Function* entry = source.find_function(kernel);
   if (entry == nullptr || !entry->is_kernel || !entry->body) {
@@ -57,7 +69,7 @@ std::unique_ptr<llvm::Module> lower_kernel(llvm::LLVMContext& context, std::stri
   auto module = std::make_unique<llvm::Module>(kernel, context);
   module->setDataLayout(ir::kDataLayout);
   module->addModuleFlag(llvm::Module::Warning, ir::kParameterBytesFlag, entry->parameter_bytes);
-  lower_program(source, *entry, *module);
+  lower_program(source, *entry, *module, probes);
   return module;
 }
 

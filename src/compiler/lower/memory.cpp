@@ -31,6 +31,12 @@ llvm::Align alignment_of(const Emitter& e, size_t element) {
                                element * element_bytes(e));
 }
 
+template <typename Access>
+Access& as_element(const Emitter& e, Access* access, size_t element) {
+  e.note_part(access, element * element_bytes(e), e.instruction().vector_size * element_bytes(e));
+  return *access;
+}
+
 // A cluster is one block here, but the wider scope is always safe.
 llvm::SyncScope::ID scope_of(Emitter& e) {
   if (e.has(Modifier::Sys)) return llvm::SyncScope::System;
@@ -232,7 +238,7 @@ void lower_ld(Emitter& e) {
   for (const auto& [i, destination] : llvm::enumerate(e.elements(0))) {
     Value* pointer = pointer_for(e, e.operand(1), i * element_bytes(e));
     llvm::LoadInst* load = e.CreateAlignedLoad(e.natural_type(destination), pointer, alignment_of(e, i));
-    set_semantics(e, *load);
+    set_semantics(e, as_element(e, load, i));
     if (e.has(Modifier::Nc) || is_read_only(space_of(pointer))) {
       load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(e.getContext(), {}));
     }
@@ -246,7 +252,7 @@ void lower_st(Emitter& e) {
   for (const auto& [i, source] : llvm::enumerate(e.elements(1))) {
     Value* pointer = writable_pointer(e, e.operand(0), i * element_bytes(e));
     set_semantics(
-        e, *e.CreateAlignedStore(e.read_as(source, e.natural_type(source)), pointer, alignment_of(e, i)));
+        e, as_element(e, e.CreateAlignedStore(e.read_as(source, e.natural_type(source)), pointer, alignment_of(e, i)), i));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "compiler/ptx/body.h"
+#include "contract/probes.h"
 
 namespace llvm {
 class Function;
@@ -12,6 +13,8 @@ class Module;
 }  // namespace llvm
 
 namespace anywarp::lower {
+
+class SourceDescription;
 
 // A function that the kernel reaches, or the kernel itself.
 //
@@ -36,6 +39,8 @@ struct Program {
   llvm::GlobalVariable* dynamic_shared = nullptr;
   // Whether some barrier has a thread count. Only then does it matter which barrier an instruction names.
   bool counts_threads = false;
+  probes::Table* probes = nullptr;  // null without instrumentation
+  SourceDescription* description = nullptr;  // null unless it has that, and was built with -G
 };
 
 }  // namespace anywarp::lower

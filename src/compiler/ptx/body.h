@@ -70,6 +70,8 @@ struct SourceLocation {
   uint32_t file = 0;
   uint32_t line = 0;
   uint32_t column = 0;
+
+  auto operator<=>(const SourceLocation&) const = default;
 };
 
 // The operands of a call: a List of results, a Function or a Register, and a List of arguments.
@@ -106,6 +108,9 @@ struct Body {
   std::vector<std::unique_ptr<Variable>> variables;  // declared inside, in any space but .reg
   // One for each of the function's results, then each of its parameters: a Register or a Variable.
   std::vector<Operand> formals;
+  // Only in a module for debugging, whose sections refer to them.
+  std::unordered_map<std::string_view, Operand> names;
+  std::unordered_map<std::string_view, size_t> label_names;
 };
 
 // The function must have a body. The result points into `module`.

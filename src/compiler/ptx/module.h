@@ -57,6 +57,11 @@ struct Function : Prototype {
   std::optional<Lexer> body;  // at the '{'; empty for a declaration
 };
 
+struct Section {
+  std::string_view name;  // with its dot
+  Lexer body;  // at the '{'
+};
+
 struct Module {
   Module() = default;
   Module(Module&&) noexcept = default;  // A copy's maps would point into the original.
@@ -66,6 +71,8 @@ struct Module {
 
   uint32_t isa_version = 0;
   uint32_t target_sm = 0;
+  bool is_for_debugging = false;  // its target says so
+  std::vector<Section> sections;
   std::deque<Variable> variables;
   std::deque<Function> functions;
   std::unordered_map<std::string_view, Variable*> variables_by_name;

@@ -28,11 +28,7 @@ class Outliner {
     if (lexer_.accept(";")) return;
     if (lexer_.accept(".target")) return read_target();
     if (lexer_.accept(".address_size")) return lexer_.expect("64");
-    if (lexer_.accept(".section")) {
-      lexer_.take();
-      lexer_.skip_braces();
-      return;
-    }
+    if (lexer_.at(".section")) return read_section();
     if (lexer_.at(".file") || lexer_.at(".alias") || lexer_.at(".pragma")) return read_unnamed();
     read_symbol();
   }
@@ -41,7 +37,16 @@ class Outliner {
     do {
       const std::string_view word = lexer_.expect(TokenKind::Name, "a target").text;
       if (word.starts_with("sm_") || word.starts_with("compute_")) outline_.target = word;
+      outline_.is_for_debugging |= word == "debug";
     } while (lexer_.accept(","));
+  }
+
+  void read_section() {
+    const char* begin = here();
+    lexer_.take();
+    lexer_.take();
+    lexer_.skip_braces();
+    if (outline_.is_for_debugging) outline_.pieces.emplace_back().text = {begin, here()};
   }
 
   void read_unnamed() {

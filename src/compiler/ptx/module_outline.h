@@ -24,7 +24,8 @@ struct ModuleOutline {
   std::string_view version;
   std::string_view target;
   uint32_t last_file_number = 0;
-  std::vector<Piece> pieces;  // without debugging sections
+  bool is_for_debugging = false;  // if not, its sections are left out
+  std::vector<Piece> pieces;
 };
 
 // Throws Error, with the line and column.

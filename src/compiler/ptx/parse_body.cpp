@@ -6,6 +6,7 @@
 #include "compiler/ptx/parse_operands.h"
 #include "compiler/ptx/parse_variables.h"
 #include "compiler/ptx/scopes.h"
+#include "support/library_headers.h"
 
 namespace anywarp::ptx {
 namespace {
@@ -102,15 +103,22 @@ class BodyParser {
     return location;
   }
 
+  // Code that was inlined from a library stands at the user's line. Line 0 belongs to no statement, and leaves
+  // the last in force.
   void parse_location() {
-    source_ = parse_file_line_column();
+    const SourceLocation own = parse_file_line_column();
+    if (own.line != 0) source_ = own;
     if (!lexer_.accept(",")) return;
     lexer_.expect("function_name");
     lexer_.take();
     parse_offset(lexer_);
     lexer_.expect(",");
     lexer_.expect("inlined_at");
-    parse_file_line_column();
+    const SourceLocation call = parse_file_line_column();
+    const auto file = module_.source_files.find(own.file);
+    if (file == module_.source_files.end() || !is_library_header(file->second)) return;
+    const auto outer = callers_.find(call);
+    source_ = callers_[own] = outer != callers_.end() ? outer->second : call;
   }
 
   void parse_labelled(const Token& name) {
@@ -165,6 +173,7 @@ class BodyParser {
   Body body_;
   Scopes scopes_;
   SourceLocation source_;
+  std::map<SourceLocation, SourceLocation> callers_;
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ constexpr Words kTuningDirectives = {".maxnreg",          ".minnctapersm",      
                                      ".noreturn",         ".abi_preserve",      ".abi_preserve_control",
                                      ".explicitcluster",  ".reqnctapercluster", ".maxclusterrank",
                                      ".blocksareclusters"};
-constexpr Words kTargetOptions = {"debug", "texmode_unified", "texmode_independent"};
+constexpr Words kTargetOptions = {"texmode_unified", "texmode_independent"};
 
 // The low bits of a function's address are clear, because the C++ ABI keeps a flag there.
 constexpr uint64_t kFunctionAddressStep = 16;
@@ -99,7 +99,8 @@ class ModuleParser {
   void parse_target() {
     const Position position = lexer_.position();
     do {
-      if (accept_any(lexer_, kTargetOptions)) continue;
+      module_.is_for_debugging |= lexer_.at("debug");
+      if (lexer_.accept("debug") || accept_any(lexer_, kTargetOptions)) continue;
       // It changes nothing in a module without doubles.
       if (lexer_.at("map_f64_to_f32") && text_.find(".f64") != std::string_view::npos)
         unsupported(lexer_.position(), "map_f64_to_f32 is not supported in a module that has .f64");
@@ -155,7 +156,8 @@ class ModuleParser {
     if (lexer_.accept(".pragma")) return lexer_.skip_statement();
     if (lexer_.accept(";")) return;
     if (lexer_.accept(".section")) {
-      lexer_.take();
+      const std::string_view name = lexer_.take().text;
+      module_.sections.push_back({name, lexer_});
       lexer_.skip_braces();
       return;
     }

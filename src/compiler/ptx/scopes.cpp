@@ -24,6 +24,10 @@ void Scopes::open(Position position) {
 void Scopes::close() {
   const Scope scope = std::move(scopes_.back());
   scopes_.pop_back();
+  if (module_.is_for_debugging) {
+    for (const auto& [name, meaning] : scope.names) body_.names[name] = meaning;
+    body_.label_names.insert(scope.labels.begin(), scope.labels.end());
+  }
   for (const LabelUse& use : scope.label_uses) {
     if (const auto label = scope.labels.find(use.name.text); label != scope.labels.end()) {
       body_.labels[use.index] = label->second;

@@ -37,6 +37,7 @@ struct Capabilities {
   std::string code_identity;
   // Whether its addresses are the host's: kernels can use any pointer, and the host can use device memory.
   bool is_host = true;
+  bool reads_pageable_memory = true;  // if it is the host, it also tells programs that kernels can
   bool is_integrated = true;     // has no memory of its own
   bool maps_host_memory = true;  // kernels can use pinned and managed memory
   bool has_virtual_memory = true;
@@ -84,11 +85,15 @@ class LoadedKernel {
  public:
   virtual ~LoadedKernel() = default;
 
-  ParameterRoles roles;  // the core sets them
+  // The core sets these two.
+  std::string name;
+  ParameterRoles roles;
+  std::shared_ptr<const void> for_tool;
 };
 
 class DeviceRuntime;
 class KernelHeap;
+class LaunchWatch;
 class Queue;
 
 // The moment when a queue has finished the command with this ticket, and all before it.
@@ -109,6 +114,7 @@ struct Launch {
   size_t print_bytes = 0;                      // the least room for what it prints; Context::submit sets it
   std::shared_ptr<KernelHeap> heap = nullptr;  // Context::submit sets it
   std::shared_ptr<DeviceRuntime> runtime = nullptr;  // set if the kernel's module calls the runtime API
+  std::shared_ptr<LaunchWatch> watch = nullptr;  // a tool's, on the CPU
 };
 
 // `height` rows of `width` bytes, whose starts are `pitch` bytes apart.
@@ -180,6 +186,10 @@ class Queue {
   virtual uint64_t submit(Command command) = 0;
   virtual bool reached(uint64_t ticket) const = 0;
   virtual void wait(uint64_t ticket) = 0;
+  // For a queue that follows what the program knows. The first is `reached` when the program asks. The second
+  // comes after each submission, with no lock held.
+  virtual bool query(uint64_t ticket) { return reached(ticket); }
+  virtual void settle(uint64_t /*ticket*/) {}
 };
 
 class Sharing;

@@ -4,7 +4,7 @@ add_library(anywarp_cc STATIC
 target_link_libraries(anywarp_cc PUBLIC anywarp_support PRIVATE anywarp_ptx)
 
 # clang loads this, so it can have no sanitizer. It does too little to be worth optimising.
-add_library(anywarp_cc_plugin MODULE plugin/managed_variables.cpp plugin/plugin.cpp)
+add_library(anywarp_cc_plugin MODULE plugin/managed_variables.cpp plugin/plugin.cpp plugin/source_lines.cpp)
 target_include_directories(anywarp_cc_plugin PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(anywarp_cc_plugin PRIVATE anywarp::llvm)
 target_compile_options(anywarp_cc_plugin PRIVATE -O0 -g0 -fno-sanitize=all)

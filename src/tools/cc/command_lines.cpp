@@ -129,12 +129,15 @@ Arguments float_flags(const FloatOptions& floats) {
 }
 
 Arguments device_optimisation_flags(const Options& options) {
+  if (options.device_debug && !options.optimise_device_debug) return {"-g", "-O0"};
   Arguments flags;
-  if (options.device_debug || options.line_info) flags += {"-gline-directives-only"};
-  if (options.device_debug && !options.optimise_device_debug) return flags + Arguments{"-O0"};
+  if (options.device_debug || options.line_info) flags += {"-gline-directives-only", "-mllvm", "-pick-merged-source-locations"};
   // The PTX is compiled again, across threads. Packed values and remainder loops would only be in the way.
   return flags + Arguments{"-O3", "-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-unroll-runtime=false"};
 }
+
+// The user's own -g or -g0 comes later, and wins.
+Arguments host_flags(const Options& options) { return (options.line_info ? Arguments{"-g1"} : Arguments()) + options.host_flags; }
 
 // -ccbin names a compiler, or the folder that holds gcc.
 std::string chosen_host_compiler(const std::string& name) {
@@ -197,14 +200,13 @@ Arguments device_compile_command(const Options& options) {
 Arguments host_compile_command(const Options& options, Language language) {
   if (language == Language::Cuda) {
     // Host code often checks a kernel's result with arithmetic that overflows, and counts on it to wrap.
-    return cuda_command(options) + Arguments{"--cuda-host-only", "-fwrapv"} + options.host_flags;
+    return cuda_command(options) + Arguments{"--cuda-host-only", "-fwrapv"} + host_flags(options);
   }
   Arguments command = options.host_compiler.empty() ? Arguments{llvm_tool("clang")} + leniency_flags(language)
                                                     : Arguments{chosen_host_compiler(options.host_compiler)};
   command +=
       language == Language::C ? Arguments{"-x", "c"} : Arguments{"-x", "c++", "-std=" + options.standard};
-  return command + compiler_macros() + search_path_flags(options) + options.language_flags +
-         options.host_flags;
+  return command + compiler_macros() + search_path_flags(options) + options.language_flags + host_flags(options);
 }
 
 Arguments link_command(const Options& options, const Arguments& objects, const fs::path& output) {

@@ -177,9 +177,10 @@ constexpr OptionRow kOptions[] = {
 
     {"gpu-architecture", "arch", Single, add_architecture, "The architecture, such as sm_80 (the default)"},
     {"generate-code", "gencode", Single, add_code_specification, "The same, as arch=compute_80,code=sm_80"},
-    {"device-debug", "G", None, enable<&Options::device_debug>, "Unoptimised device code, with lines"},
+    {"device-debug", "G", None, enable<&Options::device_debug>, "Unoptimised device code, for a debugger"},
     {"dopt", "dopt", Single, enable<&Options::optimise_device_debug>, "'on' optimises in spite of -G"},
-    {"generate-line-info", "lineinfo", None, enable<&Options::line_info>, "Line numbers for device code"},
+    {"generate-line-info", "lineinfo", None, enable<&Options::line_info>, "Line numbers; the default"},
+    {"no-line-info", "no-lineinfo", None, [](Options& o, Item) { o.line_info = false; }, "Leave out line numbers and source paths"},
     {"use_fast_math", "use_fast_math", None, [](Options& o, Item) { o.floats.fast_math = true; },
      "Approximate float functions, division and square root; flush denormals"},
     {"ftz", "ftz", Single, set_float_mode<&FloatOptions::flush_denormals>, "true flushes float denormals"},

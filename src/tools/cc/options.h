@@ -69,7 +69,7 @@ struct Options {
   FloatOptions floats;
   bool device_debug = false;
   bool optimise_device_debug = false;
-  bool line_info = false;
+  bool line_info = true;
   bool relocatable_device_code = false;
 
   Arguments libraries;

@@ -81,6 +81,8 @@ llvm::CallInst* call_service_for(llvm::IRBuilderBase& builder, llvm::Value* cont
     case ir::Intrinsic::HeapFree: return call(offsetof(Services, heap_free), {context, thread, operands[0]});
     case ir::Intrinsic::RuntimeCall:
       return call(offsetof(Services, runtime_call), {context, thread, operands[0], operands[1]});
+    case ir::Intrinsic::Probe:
+      return call(offsetof(Services, probe), {context, thread, operands[0], operands[1], operands[2], operands[3]});
     case ir::Intrinsic::Trap: return call(offsetof(Services, trap), {context});
     case ir::Intrinsic::Nanoseconds: return call(offsetof(Services, nanoseconds), {});
     default: fail(ErrorKind::Internal, "the CPU target cannot lower {}", ir::info(intrinsic).name);

@@ -27,22 +27,29 @@ CompiledKernel compile_for_cpu(std::unique_ptr<llvm::Module> module, const Compi
   PassRunner(*module).run("lay_out_memory", [&] { lay_out_memory(*module, metadata); });
   if (options.describe_only) return kernel;
 
-  metadata.roles = find_parameter_roles(ir::kernel_of(*module));
-  PassRunner(*module).run("order_shared_reuse",
+  const Instrumentation instrumentation = options.instrumentation;
+  // These two mend races, which a check is there to find.
+  if (instrumentation != Instrumentation::Checks) {
+    metadata.roles = find_parameter_roles(ir::kernel_of(*module));
+    PassRunner(*module).run("order_shared_reuse",
                           [&] { order_shared_reuse(ir::kernel_of(*module), options.block); });
+  }
   const Machine machine(model);
   std::unique_ptr<llvm::Module> vectorised;
-  if (options.mode == ModeRequest::Threads) {
+  const bool needs_threads = instrumentation != Instrumentation::None && instrumentation != Instrumentation::Bounds;
+  if (needs_threads) {
+    metadata.mode_reason = "a tool follows each thread";
+  } else if (options.mode == ModeRequest::Threads) {
     metadata.mode_reason = "it was asked for";
   } else {
     vectorised = build_vector_mode(*module, options, machine, metadata);
   }
   if (vectorised != nullptr) {
     module = std::move(vectorised);
-  } else if (options.mode == ModeRequest::Vector) {
+  } else if (options.mode == ModeRequest::Vector && !needs_threads) {
     fail(ErrorKind::Unsupported, "vector mode was asked for, but {}", metadata.mode_reason);
   } else {
-    inline_functions(*module);
+    if (!needs_threads) inline_functions(*module);
     build_thread_mode(*module, options, machine, metadata);
   }
   llvm::GlobalAlias::create(cpu_abi::kEntrySymbol, &ir::kernel_of(*module));

@@ -131,6 +131,8 @@ class EnvironmentLowering {
       case ir::Intrinsic::ProcessorCount: return field(offsetof(BlockContext, worker_count));
       case ir::Intrinsic::GridWorkspace:
         return read_field(builder_, environment_.context, offsetof(BlockContext, grid_workspace), 64);
+      case ir::Intrinsic::ProbeWords:
+        return read_field(builder_, environment_.context, offsetof(BlockContext, probe_words), 64);
       case ir::Intrinsic::IsInSpace: return is_in_space(call.getArgOperand(0), constant(1));
       default: fail(ErrorKind::Internal, "the CPU target cannot lower {}", ir::info(intrinsic).name);
     }

@@ -2,10 +2,12 @@
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
 #include "compiler/analysis/control_flow.h"
+#include "compiler/ir/editing.h"
 #include "compiler/ir/thread_ir.h"
 #include "compiler/passes/pass_runner.h"
 #include "compiler/target/cpu/accesses.h"
@@ -145,11 +147,18 @@ class ThreadLowering {
       }
       case ir::Intrinsic::ActiveMask: return converge();
       case ir::Intrinsic::Yield: return yield();
-      default:
-        return call_service_for(builder_, context(), intrinsic,
-                                read_field(builder_, thread_, offsetof(ThreadContext, linear_id), 32),
-                                operands);
+      case ir::Intrinsic::ProbeIf:
+        ir::when(builder_, operands[0], {}, [&] {
+          call_own_service(ir::Intrinsic::Probe, llvm::ArrayRef(operands).drop_front());
+          return ir::Values();
+        });
+        return nullptr;
+      default: return call_own_service(intrinsic, operands);
     }
+  }
+
+  Value* call_own_service(ir::Intrinsic intrinsic, llvm::ArrayRef<Value*> operands) {
+    return call_service_for(builder_, context(), intrinsic, read_field(builder_, thread_, offsetof(ThreadContext, linear_id), 32), operands);
   }
 
   Value* local_address(Value* pointer) {
@@ -169,6 +178,7 @@ class ThreadLowering {
     llvm::AllocaInst* storage =
         builder_.CreateAlloca(variable.getAllocatedType(), 0, variable.getArraySize());
     storage->setAlignment(variable.getAlign());
+    for (llvm::DbgVariableRecord* record : llvm::findDVRDeclares(&variable)) record->replaceVariableLocationOp(&variable, storage);
     replace(variable, builder_.CreateIntToPtr(local_address(storage), variable.getType()));
   }
 
@@ -204,6 +214,13 @@ class ThreadLowering {
   uint32_t& next_site_;
 };
 
+void keep_as_written(llvm::Function& function) {
+  function.removeFnAttr(llvm::Attribute::AlwaysInline);
+  function.addFnAttr(llvm::Attribute::NoInline);
+  function.addFnAttr(llvm::Attribute::OptimizeNone);
+  function.addFnAttr("frame-pointer", "all");
+}
+
 auto definitions(llvm::Module& module) {
   return llvm::make_filter_range(module, [](llvm::Function& function) { return !function.isDeclaration(); });
 }
@@ -219,15 +236,18 @@ void build_thread_mode(llvm::Module& module, const CompileOptions& options, cons
       lower_environment(function, read_environment(function, options), metadata);
     }
   });
-  passes.run_llvm("simplify", "function(early-cse,simplifycfg,adce)");
+  const bool is_optimised = options.instrumentation != Instrumentation::Debugger;
+  if (is_optimised) passes.run_llvm("simplify", "function(early-cse,simplifycfg,adce)");
   passes.run("lower_threads", [&] {
     uint32_t next_site = 0;
     for (llvm::Function& function : definitions(module)) {
       expose_addresses(function);
       ThreadLowering(function, next_site).run();
+      if (!is_optimised) keep_as_written(function);
     }
     machine.adopt(module);
   });
+  if (!is_optimised) return;
   PassRunner(module, machine.llvm_machine())
       .run_llvm("optimise", "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,adce)");
 }

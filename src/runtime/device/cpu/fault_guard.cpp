@@ -36,6 +36,7 @@ std::array<Displaced, kSlots> displaced;
 size_t slots_used = 0;
 std::mutex slots_mutex;
 std::atomic<void (*)(const siginfo_t&, const ucontext_t&)> unguarded_watcher = nullptr;
+std::atomic<bool (*)(const siginfo_t&, const ucontext_t&)> unguarded_forgiver = nullptr;
 
 bool was_sent(const siginfo_t* info) { return info->si_code <= 0; }
 
@@ -58,6 +59,8 @@ void pass_on(const struct sigaction& action, int signal, siginfo_t* info, void* 
 void handle(size_t slot, int signal, siginfo_t* info, void* context) {
   auto* guard = static_cast<Guard*>(pthread_getspecific(guard_key));
   if (guard == nullptr || !guard->active || was_sent(info)) {
+    const auto forgiver = unguarded_forgiver.load();
+    if (forgiver != nullptr && signal == SIGSEGV && !was_sent(info) && forgiver(*info, *static_cast<ucontext_t*>(context))) return;
     const auto watcher = unguarded_watcher.load();
     if (watcher != nullptr && !was_sent(info)) watcher(*info, *static_cast<ucontext_t*>(context));
     pass_on(displaced[slot].action, signal, info, context);
@@ -135,6 +138,8 @@ void watch_unguarded_faults(void (*watcher)(const siginfo_t&, const ucontext_t&)
   unguarded_watcher = watcher;
 }
 
+void forgive_unguarded_faults(bool (*forgiver)(const siginfo_t&, const ucontext_t&)) { unguarded_forgiver = forgiver; }
+
 std::optional<HardwareFault> run_guarded(const std::function<void()>& body) {
   Guard& guard = this_thread_guard();
   guard.fault.reset();
@@ -151,6 +156,10 @@ std::optional<HardwareFault> run_guarded(const std::function<void()>& body) {
   return guard.fault;
 }
 
-void abandon_guarded() { siglongjmp(static_cast<Guard*>(pthread_getspecific(guard_key))->exit, 1); }
+void abandon_guarded(const std::optional<HardwareFault>& fault) {
+  auto* guard = static_cast<Guard*>(pthread_getspecific(guard_key));
+  guard->fault = fault;
+  siglongjmp(guard->exit, 1);
+}
 
 }  // namespace anywarp::runtime::cpu

@@ -22,11 +22,14 @@ void claim_fault_signals();
 // `watcher` sees each fault outside run_guarded before the program's handlers do. It need not return.
 void watch_unguarded_faults(void (*watcher)(const siginfo_t&, const ucontext_t&));
 
+// The same for SIGSEGV, but `forgiver` may mend the cause and return true. The instruction then runs again.
+void forgive_unguarded_faults(bool (*forgiver)(const siginfo_t&, const ucontext_t&));
+
 // Calls `body`, which must own nothing, on a thread that never exits. Returns the fault that ended it, if
 // any.
 std::optional<HardwareFault> run_guarded(const std::function<void()>& body);
 
-// Leaves the calling thread's run_guarded at once, with no fault.
-[[noreturn]] void abandon_guarded();
+// Leaves the calling thread's run_guarded at once.
+[[noreturn]] void abandon_guarded(const std::optional<HardwareFault>& fault = std::nullopt);
 
 }  // namespace anywarp::runtime::cpu

@@ -7,6 +7,9 @@
 #include <atomic>
 #include <bit>
 #include <cstdlib>
+#include <numeric>
+
+#include "runtime/device/cpu/lanes.h"
 
 namespace anywarp::runtime::cpu {
 namespace {
@@ -22,14 +25,11 @@ constexpr uint32_t kYieldsBeforeGivingWayAgain = 64;
 // Each guard page splits a mapping, and a process may have only about 65,000 of those.
 std::atomic<int> guards_left = 20'000;
 
-template <typename Visit>
-void for_each_lane(uint32_t lanes, Visit visit) {
-  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<uint32_t>(std::countr_zero(lanes)));
-}
-
 }  // namespace
 
-void FiberBlock::prepare(uint32_t threads, size_t stack_bytes) {
+void FiberBlock::prepare(uint32_t threads, size_t stack_bytes, const Options& options) {
+  carriers_.cancel();
+  options_ = options;
   stack_bytes = round_up(stack_bytes, kGuardBytes);
   if (threads > stack_count_ || stack_bytes > stack_bytes_) {
     const uint32_t count = std::max(threads, stack_count_);
@@ -42,6 +42,15 @@ void FiberBlock::prepare(uint32_t threads, size_t stack_bytes) {
   threads_.resize(threads);
   exchanged_.resize(threads);
   warps_.resize((threads + kLanes - 1) / kLanes);
+  warp_order_.resize(warps_.size());
+  std::iota(warp_order_.begin(), warp_order_.end(), 0);
+}
+
+// The lanes of a warp always keep their order.
+void FiberBlock::order_warps() {
+  if (!options_.seed) return;
+  std::iota(warp_order_.begin(), warp_order_.end(), 0);
+  for (size_t count = warp_order_.size(); count > 1; --count) std::swap(warp_order_[count - 1], warp_order_[random_() % count]);
 }
 
 bool FiberBlock::run(cpu_abi::ThreadEntry entry, cpu_abi::BlockContext& block) {
@@ -55,15 +64,33 @@ bool FiberBlock::run(cpu_abi::ThreadEntry entry, cpu_abi::BlockContext& block) {
   for (uint32_t thread = 0; thread < alive_; ++thread) {
     threads_[thread].fiber = nullptr;
     warps_[thread / kLanes].alive |= 1U << thread % kLanes;
-    make_ready(thread);
   }
+  if (options_.seed) {
+    std::seed_seq seeds = {static_cast<uint32_t>(*options_.seed), static_cast<uint32_t>(*options_.seed >> 32), block.block_id[0], block.block_id[1], block.block_id[2]};
+    random_.seed(seeds);
+  }
+  order_warps();
+  for (const uint32_t warp : warp_order_) make_lanes_ready(warp, warps_[warp].alive);
   while (ready_begin_ != ready_end_) {
     running_ = ready_[ready_begin_++ % kMaxThreads];
+    if (options_.uses_carriers) {
+      resume_on_carrier();
+      continue;
+    }
     const Fiber fiber = threads_[running_].fiber;
     const Fiber suspended = jump_fcontext(fiber != nullptr ? fiber : start_fiber(), this).fctx;
     threads_[running_].fiber = suspended;
   }
   return alive_ == 0;
+}
+
+void FiberBlock::resume_on_carrier() {
+  Fiber& fiber = threads_[running_].fiber;
+  if (fiber != nullptr) return carriers_.resume(running_);
+  fiber = start_fiber();
+  const uint32_t* size = block_->block_size;
+  carriers_.start(running_, fmt::format("cuda({},{},{})", running_ % size[0], running_ / size[0] % size[1], running_ / size[0] / size[1]),
+                  [this, fiber] { jump_fcontext(fiber, this); });
 }
 
 FiberBlock::Fiber FiberBlock::start_fiber() {
@@ -83,7 +110,7 @@ void FiberBlock::fiber_main(boost::context::detail::transfer_t from) {
   auto& self = *static_cast<FiberBlock*>(from.data);
   self.scheduler_ = from.fctx;
   self.run_threads_on(self.new_stack_);
-  self.suspend();
+  jump_fcontext(self.options_.uses_carriers ? from.fctx : self.scheduler_, nullptr);
   std::abort();  // an exited thread is never made ready
 }
 
@@ -91,19 +118,24 @@ void FiberBlock::fiber_main(boost::context::detail::transfer_t from) {
 void FiberBlock::run_threads_on(std::byte* stack) {
   for (;;) {
     cpu_abi::ThreadContext context = {block_, stack, static_cast<uint32_t>(stack_bytes_), running_};
+    threads_[running_].stack = stack;
     entry_(&context);
     exit_thread();
-    if (ready_begin_ == ready_end_ || threads_[ready_[ready_begin_ % kMaxThreads]].fiber != nullptr) return;
+    if (options_.uses_carriers || ready_begin_ == ready_end_ || threads_[ready_[ready_begin_ % kMaxThreads]].fiber != nullptr) return;
     running_ = ready_[ready_begin_++ % kMaxThreads];
   }
 }
 
-void FiberBlock::suspend() { scheduler_ = jump_fcontext(scheduler_, nullptr).fctx; }
+void FiberBlock::suspend() {
+  if (options_.uses_carriers) return carriers_.suspend(running_);
+  scheduler_ = jump_fcontext(scheduler_, nullptr).fctx;
+}
 
 void FiberBlock::exit_thread() {
   const uint32_t warp = running_ / kLanes;
   warps_[warp].alive &= ~(1U << running_ % kLanes);
   --alive_;
+  if (options_.observer != nullptr) options_.observer->on_exit(running_, warps_[warp].alive == 0);
   for_each_lane(warps_[warp].at_exchange, [&](uint32_t lane) {
     release_exchange_if_complete(warp, threads_[warp * kLanes + lane].key);
   });
@@ -187,11 +219,11 @@ uint32_t FiberBlock::lanes_with_key(uint32_t warp, uint32_t lanes, uint32_t key)
 
 void FiberBlock::release_barrier_if_complete() {
   if (barrier_arrivals_ != alive_) return;
+  if (options_.observer != nullptr && alive_ != 0) options_.observer->on_barrier();
   barrier_arrivals_ = 0;
   barrier_result_ = std::exchange(barrier_votes_, 0);
-  for (uint32_t warp = 0; warp < warps_.size(); ++warp) {
-    make_lanes_ready(warp, std::exchange(warps_[warp].at_barrier, 0));
-  }
+  order_warps();
+  for (const uint32_t warp : warp_order_) make_lanes_ready(warp, std::exchange(warps_[warp].at_barrier, 0));
 }
 
 void FiberBlock::arrive_if_gathered(uint32_t warp) {
@@ -199,6 +231,7 @@ void FiberBlock::arrive_if_gathered(uint32_t warp) {
   if (lanes.gathering == 0 || lanes.gathering != lanes.alive) return;
   const uint32_t number = threads_[warp * kLanes + std::countr_zero(lanes.gathering)].key;
   if (lanes_with_key(warp, lanes.gathering, number) != lanes.gathering) return;
+  if (options_.observer != nullptr) options_.observer->on_arrival(warp, number);
   NamedBarrier& barrier = named_barriers_[number];
   for_each_lane(std::exchange(lanes.gathering, 0),
                 [&](uint32_t lane) { barrier.votes += threads_[warp * kLanes + lane].value; });
@@ -220,6 +253,7 @@ void FiberBlock::release_named_if_complete(NamedBarrier& barrier) {
   } else if (barrier.arrivals < barrier.threads) {
     return;
   }
+  if (options_.observer != nullptr) options_.observer->on_named_barrier(&barrier - named_barriers_.data(), barrier.arrived, barrier.waiting);
   for_each_lane(barrier.waiting, [&](uint32_t warp) {
     const uint32_t lanes = std::exchange(warps_[warp].at_barrier, 0);
     for_each_lane(lanes, [&](uint32_t lane) { threads_[warp * kLanes + lane].value = barrier.votes; });
@@ -242,6 +276,7 @@ void FiberBlock::release_exchange_if_complete(uint32_t warp, uint32_t members) {
     result.nonzero |= thread.value != 0 ? 1U << lane : 0;
     thread.exchanged = &result;
   });
+  if (options_.observer != nullptr) options_.observer->on_exchange(warp, group, group == warps_[warp].alive);
   warps_[warp].at_exchange &= ~group;
   make_lanes_ready(warp, group);
 }

@@ -3,10 +3,13 @@
 #include <array>
 #include <boost/context/detail/fcontext.hpp>
 #include <cstdint>
+#include <optional>
+#include <random>
 #include <string>
 #include <vector>
 
 #include "contract/cpu_abi.h"
+#include "runtime/device/cpu/carriers.h"
 #include "runtime/device/cpu/mapping.h"
 
 namespace anywarp::runtime::cpu {
@@ -17,14 +20,35 @@ namespace anywarp::runtime::cpu {
 // It uses Boost.Context's bare contexts, because a failed kernel's fibers are dropped without unwinding.
 class FiberBlock {
  public:
+  // Hears of each meeting before its threads go on.
+  class Observer {
+   public:
+    virtual ~Observer() = default;
+    virtual void on_barrier() {}
+    virtual void on_arrival(uint32_t /*warp*/, uint32_t /*barrier*/) {}
+    // With two sets of warps.
+    virtual void on_named_barrier(uint32_t /*barrier*/, uint32_t /*arrived*/, uint32_t /*waiting*/) {}
+    virtual void on_exchange(uint32_t /*warp*/, uint32_t /*lanes*/, bool /*is_whole_warp*/) {}
+    virtual void on_exit(uint32_t /*thread*/, bool /*is_last_of_warp*/) {}
+  };
+
+  struct Options {
+    Observer* observer = nullptr;
+    std::optional<uint64_t> seed;  // shuffles the warps at the start and at each barrier
+    bool uses_carriers = false;
+  };
+
   // Call before the first block of each launch. Throws when the stacks cannot be mapped.
-  void prepare(uint32_t threads, size_t stack_bytes);
+  void prepare(uint32_t threads, size_t stack_bytes, const Options& options);
   // Returns false when the threads that are left all wait for each other.
   bool run(cpu_abi::ThreadEntry entry, cpu_abi::BlockContext& block);
 
   std::string describe_deadlock() const;
   uint32_t running_thread() const { return running_; }
   bool is_stack_address(uintptr_t address) const { return stacks_.covers(address); }
+  const Mapping& stacks() const { return stacks_; }
+  // Its frames are far above.
+  uintptr_t bottom_of_running_stack() const { return reinterpret_cast<uintptr_t>(threads_[running_].stack); }
 
   // The services of cpu_abi::Services, for the running thread.
   uint32_t barrier(uint32_t predicate);
@@ -40,6 +64,7 @@ class FiberBlock {
 
   struct Thread {
     Fiber fiber = nullptr;  // null before it starts
+    std::byte* stack = nullptr;
     uint32_t key = 0;       // the members of its exchange, the site of its active_mask, or its barrier
     uint32_t value = 0;     // what it gives to the exchange, or gets from the other two
     const cpu_abi::WarpValues* exchanged = nullptr;
@@ -67,7 +92,9 @@ class FiberBlock {
 
   [[noreturn]] static void fiber_main(boost::context::detail::transfer_t from);
   Fiber start_fiber();
+  void resume_on_carrier();
   void run_threads_on(std::byte* stack);
+  void order_warps();
   void suspend();
   void exit_thread();
 
@@ -88,6 +115,11 @@ class FiberBlock {
   uint32_t guarded_stacks_ = 0;
   uint32_t used_stacks_ = 0;
   std::byte* new_stack_ = nullptr;
+
+  Options options_;
+  std::minstd_rand random_;
+  std::vector<uint32_t> warp_order_;
+  Carriers carriers_;
 
   cpu_abi::ThreadEntry entry_ = nullptr;
   cpu_abi::BlockContext* block_ = nullptr;

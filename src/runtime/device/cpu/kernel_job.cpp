@@ -3,13 +3,14 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <numeric>
 
 #include "contract/cpu_abi.h"
 #include "runtime/device/cpu/cpu_kernel.h"
 #include "runtime/device/cpu/device_printf.h"
 #include "runtime/device/cpu/fault_guard.h"
 #include "runtime/device/cpu/subnormal_mode.h"
-#include "runtime/device/cpu/workspace.h"
+#include "runtime/device/cpu/watcher.h"
 #include "runtime/device/device_runtime.h"
 #include "runtime/device/kernel_heap.h"
 #include "runtime/device/kernel_output.h"
@@ -23,6 +24,9 @@ using cpu_abi::ThreadContext;
 // Room on each fiber for spilled registers, and for the C library under printf.
 constexpr size_t kFiberSpareBytes = 192 << 10;
 
+// In thread mode, a block that has yielded so often may be waiting for another.
+constexpr uint32_t kYieldsOfPoll = 1 << 14;
+
 std::atomic<uint64_t> last_grid_id = 0;
 
 uint64_t volume(const Extent& extent) { return uint64_t{extent[0]} * extent[1] * extent[2]; }
@@ -33,9 +37,13 @@ Extent coordinates(uint64_t index, const Extent& extent) {
           static_cast<uint32_t>(row / extent[1])};
 }
 
+const KernelMetadata& metadata_of(const Launch& launch) { return static_cast<const CpuKernel&>(*launch.kernel).metadata(); }
+
+bool is_for_debugger(const Launch& launch) { return metadata_of(launch).probes.instrumentation == Instrumentation::Debugger; }
+
 // The grid, in sets of joined blocks.
 Extent items_of(const Launch& launch) {
-  const uint32_t joined = static_cast<const CpuKernel&>(*launch.kernel).metadata().joined_blocks;
+  const uint32_t joined = metadata_of(launch).joined_blocks;
   return {(launch.grid[0] - 1) / joined + 1, launch.grid[1], launch.grid[2]};
 }
 
@@ -93,9 +101,12 @@ class KernelJob::Runner : BlockContext {
     worker_count = seat.count;
     if (launch_.cooperative) grid_workspace = reinterpret_cast<uintptr_t>(job.grid_workspace_.data());
     grid_id = job.grid_id_;
+    if (launch_.watch) watcher_ = launch_.watch->watch(*this, workspace_);
+    if (watcher_) probe_words = watcher_->words();
     if (in_thread_mode()) {
       workspace_.fibers().prepare(volume(launch_.block), size_t{kernel_.metadata().local_bytes} +
-                                                             launch_.stack_bytes + kFiberSpareBytes);
+                                                             launch_.stack_bytes + kFiberSpareBytes,
+                                  {watcher_.get(), job.seed_, is_for_debugger(launch_)});
     }
   }
 
@@ -119,7 +130,7 @@ class KernelJob::Runner : BlockContext {
     const uint32_t joined = kernel_.metadata().joined_blocks;
     while (count > 0) {
       if (job_.faults_.raised()) abandon_guarded();
-      std::ranges::copy(coordinates(first, items), block_id);
+      std::ranges::copy(coordinates(job_.shuffled(first), items), block_id);
       uint32_t done = 1;
       if (in_thread_mode()) {
         run_fibers();
@@ -137,9 +148,12 @@ class KernelJob::Runner : BlockContext {
   }
 
   void run_fibers() {
+    if (watcher_) watcher_->begin_block();
+    yields_ = 0;
     if (workspace_.fibers().run(kernel_.entry<cpu_abi::ThreadEntry>(), *this)) return;
+    if (watcher_) watcher_->note_deadlock(workspace_.fibers().describe_deadlock());
     raise(CUDA_ERROR_LAUNCH_FAILED, "deadlock: " + workspace_.fibers().describe_deadlock(), std::nullopt);
-    abandon_guarded();
+    stop();
   }
 
   std::optional<uint32_t> running_thread() const {
@@ -147,20 +161,27 @@ class KernelJob::Runner : BlockContext {
   }
 
   void raise(CUresult code, const std::string& cause, std::optional<uint32_t> thread,
-             std::optional<Address> address = std::nullopt) {
+             Fault fault = {}) {
     std::string place = "block " + show(block_id);
     if (const uint32_t together =
             std::min(kernel_.metadata().joined_blocks * interleaved_, end_of_row_ - block_id[0]);
         together > 1)
       place += fmt::format(" or the next {} along x", together - 1);
     if (thread) place += ", thread " + show(coordinates(*thread, launch_.block).data());
-    job_.faults_.raise(
-        {code, fmt::format("kernel {} failed in {}: {}", kernel_.bindings().name, place, cause), address});
+    fault.code = code;
+    fault.message = fmt::format("kernel {} failed in {}: {}", kernel_.bindings().name, place, cause);
+    job_.faults_.raise(std::move(fault));
+  }
+
+  // For what the processor does not notice, and so neither would a debugger.
+  [[noreturn]] static void stop() {
+    stop_in_debugger();
+    abandon_guarded();
   }
 
   void report(const HardwareFault& fault) {
     const auto illegal_access = [&](const std::string& cause, std::optional<Address> address = std::nullopt) {
-      raise(CUDA_ERROR_ILLEGAL_ADDRESS, cause, running_thread(), address);
+      raise(CUDA_ERROR_ILLEGAL_ADDRESS, cause, running_thread(), {.address = address});
     };
     if (fault.signal != SIGSEGV && fault.signal != SIGBUS) {
       raise(CUDA_ERROR_ILLEGAL_INSTRUCTION,
@@ -186,15 +207,27 @@ class KernelJob::Runner : BlockContext {
                                            show(coordinates(thread, launch_.block).data()), text(condition));
     flush_kernel_output();
     std::fputs(report.c_str(), stderr);
-    raise(CUDA_ERROR_ASSERT, fmt::format("the assertion `{}` is false", text(condition)), thread);
+    raise(CUDA_ERROR_ASSERT, fmt::format("the assertion `{}` is false", text(condition)), thread, {.file = text(file), .line = line});
   }
 
   // The kernel may be waiting for another block.
   void poll() {
     if (job_.faults_.raised()) abandon_guarded();
-    if (std::exchange(has_polled_, true)) return;
-    job_.claim_items_singly();
-    job_.hurry(seat_);
+    if (!std::exchange(has_polled_, true)) {
+      job_.claim_items_singly();
+      job_.hurry(seat_);
+    }
+    if (in_thread_mode() && ++yields_ % kYieldsOfPoll != 0) return;
+    if (watcher_ && !watcher_->keep_polling(running_thread().value_or(0))) {
+      raise(CUDA_ERROR_LAUNCH_FAILED, "deadlock: it polls memory that nothing changes", running_thread());
+      stop();
+    }
+    if (job_.turns_) job_.turns_->pass(seat_.index, job_.unclaimed() != 0 ? seat_.count : 0);
+  }
+
+  Address allocate(size_t bytes) { return watcher_ ? watcher_->allocate(*launch_.heap, bytes) : launch_.heap->allocate(bytes); }
+  bool release(uint32_t thread, Address address) {
+    return watcher_ ? watcher_->release(*launch_.heap, thread, address) : launch_.heap->release(address);
   }
 
   static const cpu_abi::Services kServices;
@@ -204,6 +237,8 @@ class KernelJob::Runner : BlockContext {
   const Launch& launch_;
   const CpuKernel& kernel_;
   Workspace& workspace_;
+  std::unique_ptr<Watcher> watcher_;
+  uint32_t yields_ = 0;
   uint32_t interleaved_ = 1;
   uint32_t end_of_row_ = 0;  // after the last block of the current call
   bool has_polled_ = false;
@@ -221,29 +256,30 @@ constinit const cpu_abi::Services KernelJob::Runner::kServices = {
         [](BlockContext* block, uint32_t thread, const char* condition, const char* file, uint32_t line,
            const char* function) {
           of(block).report_assertion(thread, condition, file, line, function);
-          abandon_guarded();
+          stop();
         },
     .trap =
         [](BlockContext* block) {
           of(block).raise(CUDA_ERROR_LAUNCH_FAILED, "it executed a trap", of(block).running_thread());
-          abandon_guarded();
+          stop();
         },
     .poll = [](BlockContext* block) { of(block).poll(); },
     .heap_allocate = [](BlockContext* block,
-                        uint64_t bytes) { return of(block).launch_.heap->allocate(bytes); },
+                        uint64_t bytes) { return of(block).allocate(bytes); },
     .heap_free =
         [](BlockContext* block, uint32_t thread, uint64_t address) {
-          if (of(block).launch_.heap->release(address)) return;
+          if (of(block).release(thread, address)) return;
           of(block).raise(
               CUDA_ERROR_LAUNCH_FAILED,
               fmt::format("it freed {:#x}, which is not a live result of a kernel's malloc", address),
               thread);
-          abandon_guarded();
+          stop();
         },
     .runtime_call =
         [](BlockContext* block, uint32_t thread, uint32_t function, uint64_t arguments) {
           return of(block).launch_.runtime->call(CpuThread(*block, thread), function, arguments);
         },
+    .probe = [](BlockContext* block, uint32_t thread, uint32_t site, uint64_t a, uint64_t b, uint64_t c) { return of(block).watcher_->probe(thread, site, a, b, c); },
     .barrier = [](ThreadContext* thread, uint32_t predicate) { return fibers_of(thread).barrier(predicate); },
     .named_barrier =
         [](ThreadContext* thread, uint32_t waits, uint32_t barrier, uint32_t threads, uint32_t predicate) {
@@ -263,9 +299,26 @@ KernelJob::KernelJob(const Launch& launch, FaultSignal& faults)
     : Job(volume(items_of(launch)), launch.priority),
       launch_(launch),
       faults_(faults),
-      grid_id_(++last_grid_id) {}
+      grid_id_(++last_grid_id),
+      seed_(launch.watch ? launch.watch->seed : std::nullopt) {
+  if (!seed_ && !is_for_debugger(launch)) return;
+  turns_.emplace();
+  claim_items_singly();
+}
+
+// A stride that has no factor in common with the count visits each item once.
+uint64_t KernelJob::shuffled(uint64_t item) const {
+  const probes::Table& probes = metadata_of(launch_).probes;
+  if (!seed_ || probes.instrumentation != Instrumentation::Checks || probes.may_wait) return item;
+  const uint64_t count = volume(items_of(launch_));
+  std::mt19937_64 random(*seed_);
+  uint64_t stride = random() % count;
+  while (std::gcd(stride, count) != 1) ++stride;
+  return (__uint128_t{item} * stride + random()) % count;
+}
 
 void KernelJob::work(const Seat& seat) {
+  if (turns_ && !turns_->enter(seat.index)) return;
   try {
     Runner(*this, seat).run();
   } catch (const std::exception& error) {
@@ -274,6 +327,7 @@ void KernelJob::work(const Seat& seat) {
         {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, fmt::format("kernel {} could not run: {}", name, error.what())});
   }
   drop_unclaimed();
+  if (turns_) turns_->leave();
 }
 
 }  // namespace anywarp::runtime::cpu

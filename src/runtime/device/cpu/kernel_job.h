@@ -1,6 +1,8 @@
 #pragma once
 
+#include "contract/cpu_abi.h"
 #include "runtime/device/cpu/job.h"
+#include "runtime/device/cpu/turns.h"
 #include "runtime/device/device.h"
 
 namespace anywarp::runtime::cpu {
@@ -15,11 +17,16 @@ class KernelJob final : public Job {
  private:
   class Runner;
 
+  // The item to run in place of that one.
+  uint64_t shuffled(uint64_t item) const;
+
   const Launch& launch_;
   FaultSignal& faults_;
   const uint64_t grid_id_;
+  std::optional<uint64_t> seed_;
+  std::optional<Turns> turns_;  // if its blocks run one at a time
   // Its size, and the word at which the blocks of a cooperative launch meet.
-  alignas(64) std::array<uint32_t, 2> grid_workspace_ = {8, 0};
+  alignas(64) std::array<uint32_t, 2> grid_workspace_ = {cpu_abi::kGridWorkspaceBytes, 0};
 };
 
 }  // namespace anywarp::runtime::cpu

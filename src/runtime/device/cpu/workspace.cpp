@@ -24,8 +24,7 @@ Workspace::Workspace()
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0) return;
   void* lowest = nullptr;
-  size_t bytes = 0;
-  pthread_attr_getstack(&attributes, &lowest, &bytes);
+  pthread_attr_getstack(&attributes, &lowest, &stack_bytes_);
   pthread_attr_getguardsize(&attributes, &stack_guard_bytes_);
   pthread_attr_destroy(&attributes);
   stack_guard_ = reinterpret_cast<uintptr_t>(lowest) - stack_guard_bytes_;
@@ -45,6 +44,14 @@ std::byte* Workspace::scratch(size_t bytes) {
 
 bool Workspace::is_near_stack(uintptr_t address) const {
   return address - stack_guard_ < stack_guard_bytes_ || fibers_.is_stack_address(address);
+}
+
+std::pair<uintptr_t, size_t> Workspace::local_memory_around(uintptr_t address) const {
+  const auto range_of = [](const Mapping& mapping) { return std::pair(reinterpret_cast<uintptr_t>(mapping.data()), mapping.size()); };
+  for (const auto& range : {range_of(fibers_.stacks()), range_of(scratch_), {stack_guard_ + stack_guard_bytes_, stack_bytes_}}) {
+    if (address - range.first < range.second) return range;
+  }
+  return {};
 }
 
 }  // namespace anywarp::runtime::cpu

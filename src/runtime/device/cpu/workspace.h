@@ -22,6 +22,8 @@ class Workspace {
   // Whether a faulting address is just outside shared memory, or one of the stacks.
   bool is_near_shared(uintptr_t address) const { return shared_.covers(address); }
   bool is_near_stack(uintptr_t address) const;
+  // The start and the size of the stacks or the scratch memory, if they hold the address.
+  std::pair<uintptr_t, size_t> local_memory_around(uintptr_t address) const;
 
  private:
   Workspace();
@@ -32,6 +34,7 @@ class Workspace {
   FiberBlock fibers_;
   uintptr_t stack_guard_ = 0;
   size_t stack_guard_bytes_ = 0;
+  size_t stack_bytes_ = 0;
 };
 
 }  // namespace anywarp::runtime::cpu

@@ -1,4 +1,4 @@
-// The pass that clang runs first on both sides of a CUDA source.
+// The passes that clang runs first and last on both sides of a CUDA source.
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "tools/cc/plugin/managed_variables.h"
+#include "tools/cc/plugin/source_lines.h"
 #include "tools/cc/relocatable.h"
 
 namespace anywarp::cc {
@@ -69,11 +70,21 @@ void expose_static_variables(Module& module) {
 
 struct AdaptCuda : PassInfoMixin<AdaptCuda> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
-    if (module.getTargetTriple().isNVPTX()) merge_renamed_variables(module);
+    if (module.getTargetTriple().isNVPTX()) {
+      merge_renamed_variables(module);
+      describe_dynamic_shared_arrays(module);
+    }
     expose_static_variables(module);
     implement_managed_variables(module);
     name_registration_by_id(module);
     return PreservedAnalyses::none();
+  }
+};
+
+struct SettleLines : PassInfoMixin<SettleLines> {
+  static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
+    if (module.getTargetTriple().isNVPTX()) settle_lines(module);
+    return PreservedAnalyses::all();
   }
 };
 
@@ -86,6 +97,9 @@ extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo ll
       LLVM_PLUGIN_API_VERSION, "anywarp", "1", [](llvm::PassBuilder& builder) {
         builder.registerPipelineStartEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
           passes.addPass(anywarp::cc::AdaptCuda());
+        });
+        builder.registerOptimizerLastEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel level, llvm::ThinOrFullLTOPhase) {
+          if (level != llvm::OptimizationLevel::O0) passes.addPass(anywarp::cc::SettleLines());
         });
       }};
 }

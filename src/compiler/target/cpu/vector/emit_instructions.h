@@ -34,6 +34,8 @@ class InstructionEmitter {
   void emit_barrier(llvm::CallInst& call, llvm::Value* predicate);
   void emit_shuffle(llvm::CallInst& call);
   void emit_service(llvm::CallInst& call, ir::Intrinsic intrinsic);
+  void emit_rare_probe(llvm::CallInst& call);
+  llvm::Value* call_for_each_lane(ir::Intrinsic intrinsic, llvm::User::op_range arguments, bool has_result);
   llvm::Value* lanes_where(llvm::Value* predicate);
 
   LaneBuilder& builder_;

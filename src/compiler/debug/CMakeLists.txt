@@ -1,0 +1,2 @@
+add_library(anywarp_debug_info STATIC dwarf_unit.cpp translate_types.cpp)
+target_link_libraries(anywarp_debug_info PUBLIC anywarp_ir anywarp_ptx)
