@@ -80,6 +80,12 @@ foreach(source IN LISTS sources)
   anywarp_vulkan_conformance(${name} small "^(control_launch|memory_spaces)" WORDS no-views,grid=7,shared=1024)
   anywarp_vulkan_conformance(${name} soft "^(instructions_floats|math_(roots|subnormals|flush_to_zero))" WORDS soft-floats)
 
+  # That one's results depend on a race being mended, which a check does not do.
+  if(NOT name STREQUAL control_in_place)
+    anywarp_cuda_test(check.conformance.${name} COMMAND
+      ${ANYWARP_BIN_DIR}/anywarp check --suppress ${CMAKE_CURRENT_SOURCE_DIR}/deliberate_faults.txt -- ${program})
+  endif()
+
   anywarp_cuda_test(amd.compiles.${name} TIMEOUT 900
     COMMAND ${PROJECT_SOURCE_DIR}/tests/amd/compile_conformance.sh ${ANYWARP_BIN_DIR}/anywarp ${program} ${ANYWARP_AMD_CHIPS})
 

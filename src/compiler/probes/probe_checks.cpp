@@ -1,7 +1,7 @@
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/SCCIterator.h>
-#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/PostDominators.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 
 #include "compiler/analysis/accesses.h"
 #include "compiler/ir/editing.h"
@@ -51,6 +51,16 @@ class Rejoins {
   llvm::df_iterator_default_set<BasicBlock*> lead_to_work_;
   llvm::DenseMap<BasicBlock*, BasicBlock*> found_;
 };
+
+// A compiler can merge the store before an early return with the kernel's last. The result has the earlier line.
+bool has_later_work(BasicBlock* start, const llvm::DebugLoc& collective) {
+  const auto is_later = [&](const Instruction& instruction) {
+    const llvm::DebugLoc& own = instruction.getDebugLoc();
+    if (!is_work(instruction) || !own || !collective) return false;
+    return own->getFile() != collective->getFile() || own.getLine() >= collective.getLine();
+  };
+  return llvm::any_of(llvm::depth_first(start), [&](BasicBlock* block) { return llvm::any_of(*block, is_later); });
+}
 
 bool may_wait(llvm::Function& function) {
   const auto is_watched_read = [](const Instruction& instruction) {
@@ -140,7 +150,7 @@ class CheckProber {
   // Only the kernel itself runs once for each thread.
   uint32_t rejoin_site(Instruction& collective) {
     BasicBlock* block = function_.hasLocalLinkage() ? nullptr : rejoins_.after(collective.getParent());
-    if (block == nullptr) return kNoSite;
+    if (block == nullptr || !has_later_work(block, collective.getDebugLoc())) return kNoSite;
     const auto [entry, is_new] = rejoin_sites_.try_emplace(block);
     if (is_new) {
       const auto work = llvm::find_if(*block, is_work);

@@ -172,9 +172,11 @@ void CheckedQueue::run_launch(Launch launch, const std::shared_ptr<Operation>& o
   if (!faults_->raised() || operation->has_findings) return;
   checker_.reporter.report(Kind::Failure, faults_->fault().message, 1, [&] {
     const Fault& fault = faults_->fault();
-    Finding finding = {.kernel = operation->kernel->symbol, .notes = {operation->submitted.note(fault.message)}};
+    const std::string name = "kernel " + operation->kernel->symbol;
+    const std::string text = fault.message.starts_with(name) ? "the launch" + fault.message.substr(name.size()) : fault.message;
+    Finding finding = {.kernel = operation->kernel->symbol, .notes = {operation->submitted.note(text)}};
     if (fault.line == 0) return finding;
-    finding.notes = {{fault.message, fault.file, fault.line}, operation->submitted.note("it was launched here")};
+    finding.notes = {{text, fault.file, fault.line}, operation->submitted.note("it was launched here")};
     return finding;
   });
 }

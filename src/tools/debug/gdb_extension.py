@@ -8,8 +8,10 @@ from __future__ import annotations
 import os
 import re
 import shlex
+from collections.abc import Iterator
 
 import gdb
+from gdb.FrameDecorator import FrameDecorator
 
 Coordinates = tuple[int, int, int]
 
@@ -183,6 +185,7 @@ def ignore_host_stand_ins(point: gdb.Breakpoint) -> None:
         file, line = location.source
         if file.endswith((".cu", ".cuh")) and is_stand_in(location, line, int(wanted[1])):
             location.enabled = False
+            gdb.write(f"[Breakpoint {point.number} will be at line {wanted[1]} once its kernel is loaded]\n")
 
 
 def is_stand_in(location: gdb.BreakpointLocation, line: int, wanted: int) -> bool:
@@ -197,10 +200,47 @@ def is_stand_in(location: gdb.BreakpointLocation, line: int, wanted: int) -> boo
     return wanted < first_line
 
 
+class DeviceFrames:
+    """Leaves the runtime's frames out of a CUDA thread's backtrace."""
+
+    name = "anywarp"
+    priority = 100
+    enabled = True
+
+    def filter(self, frames: Iterator[FrameDecorator]) -> Iterator[FrameDecorator]:
+        if not is_cuda_thread(gdb.selected_thread()) or device_frame() is None:
+            return frames
+        return (frame for frame in frames if is_device_frame(frame.inferior_frame()))
+
+
+class Wake(gdb.Command):
+    """Run until the selected thread is back in its kernel, if it is waiting. `next`, `step` and `finish` do this."""
+
+    def __init__(self) -> None:
+        super().__init__("cuda wake", gdb.COMMAND_RUNNING)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        thread = gdb.selected_thread()
+        frame = device_frame() if is_cuda_thread(thread) else None
+        if frame is None or frame == gdb.newest_frame():
+            return
+        point = gdb.Breakpoint(f"*{frame.pc():#x}", internal=True, temporary=True)
+        point.thread = thread.global_num
+        point.silent = True
+        gdb.execute("continue")
+        if point.is_valid():
+            point.delete()
+            raise gdb.GdbError("The program has stopped before the thread could go on.")
+
+
 def on_stop(event: gdb.StopEvent) -> None:
-    if isinstance(event, (gdb.BreakpointEvent, gdb.SignalEvent)) and announce_focus():
-        if gdb.selected_frame() != gdb.newest_frame():
-            gdb.execute("frame")
+    if not is_cuda_thread(gdb.selected_thread()):
+        return
+    is_in_runtime = not is_device_frame(gdb.newest_frame())
+    is_step = not isinstance(event, (gdb.BreakpointEvent, gdb.SignalEvent)) and not is_in_runtime
+    is_silent = isinstance(event, gdb.BreakpointEvent) and all(not point.is_valid() or point.silent for point in event.breakpoints)
+    if not is_step and not is_silent and announce_focus() and is_in_runtime:
+        gdb.execute("frame")
 
 
 def start() -> None:
@@ -208,6 +248,11 @@ def start() -> None:
     Break()
     Threads()
     Thread()
+    Wake()
+    for command in ("next", "step", "finish"):
+        gdb.execute(f"define hook-{command}\ncuda wake\nend")
+    gdb.frame_filters[DeviceFrames.name] = DeviceFrames()
+    gdb.execute("set print inferior-events off")
     gdb.execute("set breakpoint pending on")
     gdb.execute("set print thread-events off")
     gdb.events.stop.connect(on_stop)

@@ -55,11 +55,11 @@ llvm::DenseSet<const llvm::BasicBlock*> repeated_blocks(llvm::Function& function
 
 class ThreadLowering {
  public:
-  ThreadLowering(llvm::Function& function, uint32_t& next_site)
+  ThreadLowering(llvm::Function& function, uint32_t& next_site, bool checks_accesses)
       : function_(function),
         builder_(function.getContext()),
         thread_(thread_argument(function)),
-        next_site_(next_site) {}
+        next_site_(next_site), checks_accesses_(checks_accesses) {}
 
   void run() {
     const auto repeated = repeated_blocks(function_);
@@ -104,6 +104,9 @@ class ThreadLowering {
   // Older code relies on a warp running its volatile accesses in step. In a loop, a lane may be waiting for
   // one that is further on, so there they only take turns.
   void give_way_before(const llvm::Instruction& access, bool is_repeated) {
+    const llvm::IRBuilderBase::InsertPointGuard restore(builder_);
+    // No other thread may come between an access and its check.
+    if (checks_accesses_ && last_probe_ != nullptr) builder_.SetInsertPoint(last_probe_);
     if (is_repeated && (access.isVolatile() || access.isAtomic())) {
       yield();
     } else if (access.isVolatile()) {
@@ -147,6 +150,7 @@ class ThreadLowering {
       }
       case ir::Intrinsic::ActiveMask: return converge();
       case ir::Intrinsic::Yield: return yield();
+      case ir::Intrinsic::Probe: return last_probe_ = llvm::cast<llvm::Instruction>(call_own_service(intrinsic, operands));
       case ir::Intrinsic::ProbeIf:
         ir::when(builder_, operands[0], {}, [&] {
           call_own_service(ir::Intrinsic::Probe, llvm::ArrayRef(operands).drop_front());
@@ -212,6 +216,8 @@ class ThreadLowering {
   llvm::IRBuilder<> builder_;
   Value* thread_;
   uint32_t& next_site_;
+  const bool checks_accesses_;
+  llvm::Instruction* last_probe_ = nullptr;
 };
 
 void keep_as_written(llvm::Function& function) {
@@ -242,7 +248,7 @@ void build_thread_mode(llvm::Module& module, const CompileOptions& options, cons
     uint32_t next_site = 0;
     for (llvm::Function& function : definitions(module)) {
       expose_addresses(function);
-      ThreadLowering(function, next_site).run();
+      ThreadLowering(function, next_site, options.instrumentation == Instrumentation::Checks).run();
       if (!is_optimised) keep_as_written(function);
     }
     machine.adopt(module);
