@@ -4,11 +4,11 @@
 set -euo pipefail
 build=$1
 bench=("$build/bench/anywarp-bench" --no-peers --no-check --seconds 0.1 --json)
-mapfile -t kernels < <("${bench[0]}" --list "${@:2}" | grep -v 'warm_start\|launch_latency')
+mapfile -t kernels < <("${bench[0]}" --list "${@:2}" | grep -vx 'warm_start\|launch')
 {
   "${bench[@]}" "${kernels[@]}"
   "$build/bin/anywarp" check --only memory -- "${bench[@]}" "${kernels[@]}"
-  "$build/bin/anywarp" check -- "${bench[@]}" "${kernels[@]}"
+  "$build/bin/anywarp" check -- "${bench[@]}" "${kernels[@]}" 2> >(grep -v "thread mode" >&2)
 } | jq -rs '
   def tenths: . * 10 | round / 10;
   def mean: map(log) | add / length | exp;

@@ -36,6 +36,11 @@ struct WarpValues {
   uint32_t values[kWarpLanes];
 };
 
+// The start of what a tool keeps for one site of contract/probes.h. It may change the function at any time.
+struct Probe {
+  uint64_t (*call)(Probe*, uint32_t thread, uint64_t, uint64_t, uint64_t);
+};
+
 struct Services {
   // For both modes. `arguments` is vprintf's packed buffer.
   int32_t (*print)(BlockContext*, const char* format, const void* arguments);
@@ -51,8 +56,6 @@ struct Services {
   void (*heap_free)(BlockContext*, uint32_t thread, uint64_t address);
   // See contract/device_runtime.h.
   uint64_t (*runtime_call)(BlockContext*, uint32_t thread, uint32_t function, uint64_t arguments);
-  // See contract/probes.h.
-  uint64_t (*probe)(BlockContext*, uint32_t thread, uint32_t site, uint64_t, uint64_t, uint64_t);
 
   // For thread mode. Exited threads, and lanes past the end of the block, count as having arrived.
   // Waits for the block, and returns how many of its threads gave a predicate other than 0.
@@ -90,6 +93,7 @@ struct BlockContext {
   uint32_t worker_count;
   uint64_t grid_workspace;  // 0 unless the launch is cooperative
   uint64_t grid_id;
+  Probe* const* probes;  // by site
   uint64_t* probe_words;
 };
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-// How a kernel for the CPU tells a tool what it does. The code calls cpu_abi::Services::probe with the number of a
-// site and up to three operands. BlockContext::probe_words is memory that the two share.
+// How a kernel for the CPU tells a tool what it does. The code calls a site's cpu_abi::Probe with up to
+// three operands. BlockContext::probe_words is memory that the two share.
 namespace anywarp {
 
 enum class Instrumentation {

@@ -24,3 +24,5 @@ foreach(source global_races locals memory shared_races uninitialised)
   add_dependencies(anywarp_tests build_check_${source}_unoptimised)
   anywarp_planted_test(${source}.unoptimised check_${source}_unoptimised ${source})
 endforeach()
+
+anywarp_cuda_test(check.command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command_test.sh ${ANYWARP_BIN_DIR}/anywarp)

@@ -30,22 +30,21 @@ shows() {
 }
 
 # Thread 3 of block 1 has index 11. Each element of the tile is 3 times its thread's index, plus 6.
-# The argument is the name of a variable in a namespace, which nvcc leaves out.
 check_values() {
   session '' "cuda break $(at after_barrier) block 1,0,0 thread 3,0,0" run 'print index' 'print tile[5]' 'print squares' 'print scale' \
-    'print threadIdx' 'print blockDim.x' 'print halves[2]' 'print bias' "print (int)$1" next 'print opposite' continue
+    'print threadIdx' 'print blockDim.x' 'print halves[2]' 'print bias' 'print (int)settings::mode' next 'print opposite' continue
   shows '^\[CUDA block \(1,0,0\), thread \(3,0,0\)\]' '= 11$' '= 45$' '= \{11, 12, 15\}' '= \{factor = 3, offsets = \{0.5, 1.5\}\}' \
     '= \{x = 3, y = 0, z = 0\}' '= 8$' '= 5$' '= \{5, 6\}' '= 1$' '// last' '= 42$' '^result -27'
 }
 
 if (($# > 1)); then
   "$2" -G -arch=sm_80 -cudart shared sample.cu -o sample || exit 1
-  check_values mode
+  check_values
   exit $failed
 fi
 
 "$anywarp" cc -G sample.cu -o sample || exit 1
-check_values settings::mode
+check_values
 
 # A plain breakpoint does not stop on the host while its kernel has yet to be loaded.
 session '' "break $(at first)" "break $(at on_host)" run continue
@@ -92,7 +91,7 @@ shows 'breakpoint-hit.*func="reverse"' 'name="index",value="11"' 'name="cuda\(7,
 # Variables outlast device linking.
 printf 'static __device__ int own(int x) { return x; }\n__device__ int other(int y) { return own(y); }\n' >other.cu
 "$anywarp" cc -G -rdc=true other.cu sample.cu -o sample || exit 1
-check_values settings::mode
+check_values
 
 ANYWARP_GDB=/none "$anywarp" debug -- ./sample >log 2>&1
 shows 'cannot run /none' 'needs gdb'

@@ -5,6 +5,7 @@
 #include "compiler/lower/annotator.h"
 #include "compiler/lower/source_description.h"
 #include "compiler/probes/sites.h"
+#include "support/demangle.h"
 
 namespace anywarp::lower {
 namespace {
@@ -137,7 +138,8 @@ class DebugAnnotator final : public Annotator {
   // Shared memory differs between blocks, so each function has those variables as its own.
   void describe_global(const Scope& scope, const DWARFDie& entry) {
     const debug::Home home = unit_.home_of(entry, e_.routine().body);
-    const llvm::StringRef name = debug::name_of(entry);
+    // nvcc gives the symbol of one in a namespace.
+    const std::string name = demangle(debug::name_of(entry).str());
     if (home.memory == nullptr || class_of(home.memory->type) == ptx::TypeClass::Opaque) return;
     if (home.memory->space == ptx::Space::Shared) return describe_variable(scope, entry, 0);
     const bool is_built_in = llvm::is_contained(llvm::make_first_range(kBuiltInVariables), name);

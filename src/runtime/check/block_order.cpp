@@ -16,19 +16,21 @@ void raise_all(std::array<uint32_t, 32>& times, const std::array<uint32_t, 32>& 
 }  // namespace
 
 BlockOrder::BlockOrder(Checker& checker, Operation& operation)
-    : streams(checker, operation),
-      checker_(checker),
+    : checker_(checker),
       operation_(operation),
       thread_shift_(operation.thread_shift),
       last_time_(operation.last_time()),
       identity_mask_(~Record{0} << kOperationShift | ((kByMany - 1) & ~Record{last_time_})),
       block_mask_(identity_mask_ >> operation.block_shift << operation.block_shift),
-      warps_((runtime::limits::volume(operation.block) + kLanes - 1) / kLanes) {}
+      block_and_time_mask_(block_mask_ | last_time_),
+      warp_span_(Record{1} << std::min(thread_shift_ + 5, operation.block_shift)),
+      warps_(all_warps_.data(), (runtime::limits::volume(operation.block) + kLanes - 1) / kLanes),
+      streams(checker, operation) {}
 
 void BlockOrder::begin_block(uint64_t index) {
   identity_ = operation_.identify(index, 0);
   barrier_time_ = 0;
-  has_acquired_ = false;
+  has_acquired_ = is_intricate_ = false;
   std::ranges::fill(warps_, Warp());
   if (std::exchange(has_arrivals_, false)) arrivals_ = {};
   arrivals_.back() = {};
@@ -80,14 +82,15 @@ void BlockOrder::barrier() {
     fenced = std::max(fenced, warp.fenced);
     acquired = std::max(acquired, warp.acquired);
   }
-  for (Warp& warp : warps_) std::tie(warp.now, warp.fenced, warp.acquired) = std::tie(barrier_time_, fenced, acquired);
+  for (Warp& warp : warps_) std::tie(warp.now, warp.synced, warp.fenced, warp.acquired) = std::tie(barrier_time_, barrier_time_, fenced, acquired);
 }
 
 void BlockOrder::sync_lanes(uint32_t warp, uint32_t lanes, bool is_whole_warp) {
   Warp& own = warps_[warp];
   const uint32_t now = tick(own);
   if (is_whole_warp) own.synced = now;
-  if (now <= std::max(own.synced, barrier_time_)) return;
+  if (now <= own.synced) return;
+  is_intricate_ = true;
   lane_times_.resize(warps_.size());
   std::array<Times, kLanes>& table = lane_times_[warp];
   if (!std::exchange(own.has_lane_times, true)) table = {};
@@ -98,7 +101,7 @@ void BlockOrder::sync_lanes(uint32_t warp, uint32_t lanes, bool is_whole_warp) {
 }
 
 void BlockOrder::arrive(uint32_t warp, uint32_t barrier) {
-  has_arrivals_ = true;
+  has_arrivals_ = is_intricate_ = true;
   Warp& own = warps_[warp];
   own.synced = own.warp_times[warp] = tick(own);
   join(arrivals_[barrier], own);
@@ -138,7 +141,7 @@ void BlockOrder::acquire(uint32_t thread, Address address) {
   if (number != operation_.number) return streams.acquire(number);
   Warp& own = warps_[thread / kLanes];
   own.acquired = std::max(own.acquired, serial);
-  has_acquired_ = true;
+  has_acquired_ = is_intricate_ = true;
 }
 
 }  // namespace anywarp::check

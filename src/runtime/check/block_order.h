@@ -14,7 +14,7 @@ class BlockOrder {
   void begin_block(uint64_t index);
   // The record of the thread's next access, without a place or bytes.
   Record stamp(uint32_t thread) {
-    Warp& warp = warps_[thread / kLanes];
+    Warp& warp = all_warps_[thread / kLanes];
     warp.has_accessed = true;
     return identity_ | Record{thread} << thread_shift_ | warp.now;
   }
@@ -28,12 +28,30 @@ class BlockOrder {
     return has_acquired_ && is_released(theirs, ours, false);
   }
 
+  // The usual cases of that.
+  bool is_before_barrier(Record theirs) const { return (theirs & block_and_time_mask_) - identity_ < barrier_time_; }
+  bool is_earlier_in_warp(Record theirs, Record ours, uint32_t thread) const {
+    const Record apart = (theirs ^ ours) & identity_mask_;
+    return apart < warp_span_ && (theirs & last_time_) < (apart == 0 ? last_time_ : all_warps_[thread / kLanes].synced);
+  }
+  // Whether all three are of one moment, and `ours` is in no other warp, or block, than both the others are.
+  template <bool kMustShareBlock>
+  bool adds_nothing(Record first, Record second, Record ours) const {
+    const Record moment = kMustShareBlock ? block_and_time_mask_ : ~Record{0} << kOperationShift | last_time_;
+    if ((((first ^ ours) | (second ^ ours)) & moment) != 0 || is_intricate_) return false;
+    return (is_same_warp(first, ours) || !is_same_warp(first, second)) && (kMustShareBlock || is_same_block(first, ours) || !is_same_block(first, second));
+  }
+  bool is_same_warp(Record one, Record other) const { return ((one ^ other) & identity_mask_) < warp_span_; }
+
   bool is_same_block(Record one, Record other) const { return ((one ^ other) & block_mask_) == 0; }
   // Higher when the two are less alike: threads, warps, blocks, operations.
   int distance(Record one, Record other) const {
     const Record difference = (one ^ other) & identity_mask_;
     return (operation_of(difference) != 0) + ((difference & block_mask_) != 0) + (difference >> thread_shift_ >= kLanes);
   }
+
+  // Whether the block has needed more than barriers and whole warps to order its threads.
+  bool is_intricate() const { return is_intricate_; }
 
   void barrier();
   void sync_lanes(uint32_t warp, uint32_t lanes, bool is_whole_warp);
@@ -46,8 +64,6 @@ class BlockOrder {
   void publish(uint32_t thread, Address address);
   void acquire(uint32_t thread, Address address);
 
-  StreamOrder streams;
-
  private:
   static constexpr uint32_t kLanes = 32;
   // The time before which each lane's, or each warp's, accesses are earlier.
@@ -55,7 +71,7 @@ class BlockOrder {
 
   struct Warp {
     uint32_t now = 0;
-    uint32_t synced = 0;  // for all its lanes
+    uint32_t synced = 0;  // for all its lanes; at least the last barrier's time
     bool has_accessed = false;
     bool has_lane_times = false;
     uint64_t fenced = 0;  // serial numbers
@@ -74,16 +90,23 @@ class BlockOrder {
   const uint32_t last_time_;
   const Record identity_mask_;  // the operation, the block and the thread
   const Record block_mask_;     // the first two
+  const Record block_and_time_mask_;
+  const Record warp_span_;  // two records of one warp differ by less
   Record identity_ = 0;
   uint32_t barrier_time_ = 0;
   bool has_acquired_ = false;
+  bool is_intricate_ = false;
   uint64_t publications_ = 0;
-  std::vector<Warp> warps_;
+  std::array<Warp, kLanes> all_warps_ = {};
+  const std::span<Warp> warps_;
   std::vector<std::array<Times, kLanes>> lane_times_;  // by warp
   // What the warps that have arrived at each named barrier know, and last those that have exited.
   std::array<Warp, cpu_abi::kNamedBarriers + 1> arrivals_ = {};
   bool has_arrivals_ = false;
   std::pair<Record, uint64_t> last_release_ = {};  // a warp at a time, and the serial number that released it
+
+ public:
+  StreamOrder streams;
 };
 
 }  // namespace anywarp::check

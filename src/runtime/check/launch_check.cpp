@@ -36,7 +36,8 @@ std::shared_ptr<runtime::LaunchWatch> watch_launch(Checker& checker, Operation& 
 
 BasicWatcher::BasicWatcher(Checker& checker, Operation& operation, const cpu_abi::BlockContext& block, runtime::cpu::Workspace& workspace,
                            const std::function<void()>& on_waiting)
-    : findings_(checker, operation, block),
+    : Watcher(operation.kernel->table.sites.size()),
+      findings_(checker, operation, block),
       bounds_(findings_, workspace),
       sites_(operation.kernel->table.sites),
       words_(operation.kernel->table.instrumentation == Instrumentation::Checks ? cpu_abi::kMaxBlockThreads : 2 * sites_.size()),

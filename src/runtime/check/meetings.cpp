@@ -19,13 +19,6 @@ Meetings::Meetings(WorkerFindings& findings, uint64_t* words)
 
 void Meetings::begin_block() { rejoined_.clear(); }
 
-void Meetings::reach_barrier(uint32_t thread, uint32_t site) {
-  threads_[thread].site = site;
-  if (!sites_[site].is_aligned) return;
-  if (!first_) first_ = thread;
-  if (threads_[*first_].site != site) stranger_ = thread;
-}
-
 void Meetings::reach_collective(uint32_t thread, uint32_t site, uint32_t members, uint32_t source, uint64_t tag) {
   threads_[thread] = {site, members, source, tag};
   if ((members >> thread % kLanes & 1) != 0) return;
@@ -55,15 +48,18 @@ void Meetings::report_absence(Kind kind, uint32_t thread, uint32_t absent, const
 }
 
 void Meetings::release_barrier() {
-  if (stranger_) report_absence(Kind::BarrierDivergence, *first_, *stranger_, site_of(*stranger_), "waits here");
-  for (uint32_t warp = 0; first_ && !stranger_ && !rejoined_.empty() && warp * kLanes < threads_.size(); ++warp) {
-    const uint32_t lanes = bypassers(site_of(*first_), warp);
+  const auto index_of = [&](auto thread) { return thread != threads_.end() ? std::optional<uint32_t>(thread - threads_.begin()) : std::nullopt; };
+  const auto is_aligned = [&](const Thread& thread) { return thread.site != kNoSite && sites_[thread.site].is_aligned; };
+  const std::optional<uint32_t> first = index_of(std::ranges::find_if(threads_, is_aligned));
+  const auto is_elsewhere = [&](const Thread& thread) { return thread.site != threads_[*first].site && is_aligned(thread); };
+  const std::optional<uint32_t> stranger = first ? index_of(std::ranges::find_if(threads_, is_elsewhere)) : std::nullopt;
+  if (stranger) report_absence(Kind::BarrierDivergence, *first, *stranger, site_of(*stranger), "waits here");
+  for (uint32_t warp = 0; first && !stranger && !rejoined_.empty() && warp * kLanes < threads_.size(); ++warp) {
+    const uint32_t lanes = bypassers(site_of(*first), warp);
     if (lanes == 0) continue;
-    report_absence(Kind::BarrierDivergence, *first_, warp * kLanes + std::countr_zero(lanes), sites_[site_of(*first_).partner], "goes on to here");
+    report_absence(Kind::BarrierDivergence, *first, warp * kLanes + std::countr_zero(lanes), sites_[site_of(*first).partner], "goes on to here");
     break;
   }
-  first_ = stranger_ = std::nullopt;
-  for (Thread& thread : threads_) thread.site = kNoSite;
 }
 
 void Meetings::release_named_barrier(uint32_t warps) {

@@ -12,7 +12,7 @@ class Meetings {
 
   void begin_block();
   // The probes of these kinds.
-  void reach_barrier(uint32_t thread, uint32_t site);
+  void reach_barrier(uint32_t thread, uint32_t site) { threads_[thread].site = site; }
   void reach_collective(uint32_t thread, uint32_t site, uint32_t members, uint32_t source, uint64_t tag);
   void rejoin(uint32_t thread, uint32_t site);
 
@@ -24,7 +24,7 @@ class Meetings {
 
  private:
   struct Thread {
-    uint32_t site = probes::kNoSite;  // where it waits
+    uint32_t site = probes::kNoSite;  // where it waits, once every thread does
     uint32_t members = 0;
     uint32_t source = probes::kNoLane;
     uint64_t tag = 0;
@@ -40,9 +40,6 @@ class Meetings {
   uint64_t* words_;
   std::vector<Thread> threads_;
   std::vector<std::pair<uint32_t, std::array<uint32_t, 32>>> rejoined_;  // a site, and the lanes of each warp
-  // The first thread at the block's barrier, and one that is at another.
-  std::optional<uint32_t> first_;
-  std::optional<uint32_t> stranger_;
 };
 
 }  // namespace anywarp::check

@@ -1,5 +1,6 @@
 #include "runtime/check/races.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <thread>
@@ -31,15 +32,22 @@ Record replace(std::atomic<Record>& slot, Record record) {
 
 }  // namespace
 
-Races::Races(WorkerFindings& findings, Bounds& bounds, BlockOrder& order)
+Races::Races(WorkerFindings& findings, Bounds& bounds)
     : findings_(findings),
       bounds_(bounds),
-      order_(order),
       kernel_(findings.kernel),
       shared_base_(bounds.base_of(Space::Shared)),
       shared_shift_(shared_shift_of(kernel_.table)),
       shared_((bounds.shared_bytes() >> shared_shift_) + 4),
-      threads_(runtime::limits::volume(findings.operation.block)) {}
+      has_atomics_(std::ranges::count(kernel_.table.sites, SiteKind::Atomic, &probes::Site::kind) != 0),
+      threads_(runtime::limits::volume(findings.operation.block)),
+      order_(findings.checker, findings.operation) {}
+
+void Races::begin_block(uint64_t index) {
+  constexpr uint64_t kEarlyBlocks = 2;
+  order_.begin_block(index);
+  is_early_block_ = index < kEarlyBlocks * findings_.block.worker_count;
+}
 
 // The records that an earlier block has left in shared memory mean nothing.
 template <bool kIsShared>
@@ -85,8 +93,7 @@ template <bool kIsShared>
   const uint32_t place = kernel_.places[access.number];
   Thread& thread = threads_[access.thread];
   if (access.site.kind == SiteKind::Load) {
-    thread.last_read = access.address;
-    thread.last_place = place;
+    note_read(access.thread, access.address, place);
   } else if (access.site.kind == SiteKind::Atomic && thread.last_read == access.address) {
     kernel_.peeks[thread.last_place].store(true, kRelaxed);
     thread.last_read = 0;

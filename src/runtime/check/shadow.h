@@ -38,11 +38,21 @@ inline constexpr uint32_t kPoison = 0x7ff5a3c9;
 // The last write of each cell, and two reads that need not come before each other. Pages that stay 0 cost nothing.
 class Shadow {
  public:
+  struct View {
+    std::atomic<Record>* records = nullptr;
+    size_t stride = 0;
+    uint64_t first_word = 0;  // the address of cell 0
+
+    std::atomic<Record>& write(size_t cell) const { return records[cell]; }
+    std::atomic<Record>& read(size_t cell, size_t which) const { return records[(which + 1) * stride + cell]; }
+  };
+
   // Throws std::bad_alloc.
   explicit Shadow(size_t cells);
 
-  std::atomic<Record>& write(size_t cell) const { return records_[cell]; }
-  std::atomic<Record>& read(size_t cell, size_t which) const { return records_[(which + 1) * stride_ + cell]; }
+  View view(uint64_t first_word = 0) const { return {records_.get(), stride_, first_word}; }
+  std::atomic<Record>& write(size_t cell) const { return view().write(cell); }
+  std::atomic<Record>& read(size_t cell, size_t which) const { return view().read(cell, which); }
   // Other threads may be using it.
   void clear() const;
 

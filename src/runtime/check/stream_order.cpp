@@ -7,7 +7,7 @@ namespace anywarp::check {
 bool StreamOrder::look_up(uint32_t number) {
   if (others_.contains(number)) return false;
   std::shared_ptr<const Operation> other = checker_.operation(number);
-  is_earlier_[number] = !other || other.get() == &operation_ || operation_.comes_after(*other);
+  is_earlier_[number] = !other || operation_.comes_after(*other);
   if (!is_earlier_[number]) others_[number] = std::move(other);
   return is_earlier_[number];
 }
@@ -17,7 +17,7 @@ void StreamOrder::acquire(uint32_t number) {
   const Operation& other = *others_.at(number);
   for (uint32_t earlier = 1; earlier < kOperations; ++earlier) {
     const std::shared_ptr<const Operation> candidate = checker_.operation(earlier);
-    is_earlier_[earlier] |= candidate && (earlier == number || other.comes_after(*candidate));
+    is_earlier_[earlier] |= candidate && earlier != operation_.number && (earlier == number || other.comes_after(*candidate));
   }
   const std::lock_guard lock(checker_.mutex);
   operation_.learnt.join(other.before);

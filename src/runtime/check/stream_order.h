@@ -9,7 +9,9 @@ class StreamOrder {
  public:
   StreamOrder(Checker& checker, Operation& operation) : checker_(checker), operation_(operation) { is_earlier_[0] = true; }
 
-  bool is_earlier(uint32_t number) { return is_earlier_[number] || look_up(number); }
+  bool is_earlier(uint32_t number) { return is_earlier_[number] || number == operation_.number || look_up(number); }
+  // Never for the operation's own.
+  bool is_known_earlier(uint32_t number) const { return is_earlier_[number]; }
   // For one whose flag a kernel has read.
   void acquire(uint32_t number);
   // Whether the two records conflict: `ours` is this operation's, and `theirs` is not earlier.

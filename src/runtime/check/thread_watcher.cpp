@@ -22,14 +22,38 @@ ThreadWatcher::ThreadWatcher(Checker& checker, Operation& operation, const cpu_a
                              const std::function<void()>& on_waiting)
     : BasicWatcher(checker, operation, block, workspace, on_waiting),
       workspace_(workspace),
-      order_(checker, operation),
-      races_(findings_, bounds_, order_),
+      races_(findings_, bounds_),
+      order_(races_.order()),
       meetings_(findings_, words_.data()),
       cached_(sites_.size()),
-      polls_(runtime::limits::volume(operation.block)) {}
+      polls_(runtime::limits::volume(operation.block)),
+      has_copies_(std::ranges::any_of(sites_, &probes::Site::is_async)) {
+  // The most frequent kinds go straight to their functions.
+  for (uint32_t site = 0; site < sites_.size(); ++site) {
+    Cached& cached = cached_[site];
+    cached.watcher = this;
+    cached.number = site;
+    if (sites_[site].kind <= SiteKind::Atomic) cached.call = access_in_full;
+    if (sites_[site].kind == SiteKind::Barrier) cached.call = reach_barrier;
+    if (sites_[site].kind == SiteKind::Collective) cached.call = reach_collective;
+    if (cached.call != nullptr) probes[site] = &cached;
+  }
+}
+
+uint64_t ThreadWatcher::reach_barrier(cpu_abi::Probe* probe, uint32_t thread, uint64_t /*a*/, uint64_t /*b*/, uint64_t /*c*/) {
+  const auto* cached = static_cast<Cached*>(probe);
+  cached->watcher->meetings_.reach_barrier(thread, cached->number);
+  return 0;
+}
+
+uint64_t ThreadWatcher::reach_collective(cpu_abi::Probe* probe, uint32_t thread, uint64_t members, uint64_t source, uint64_t tag) {
+  const auto* cached = static_cast<Cached*>(probe);
+  cached->watcher->meetings_.reach_collective(thread, cached->number, members, source, tag);
+  return 0;
+}
 
 void ThreadWatcher::begin_block() {
-  order_.begin_block(findings_.block_index());
+  races_.begin_block(findings_.block_index());
   meetings_.begin_block();
   tags_.clear();
   if (std::exchange(removals_, findings_.checker.regions.removals()) != removals_) forget_windows();
@@ -39,9 +63,8 @@ void ThreadWatcher::forget_windows() {
   for (Cached& cached : cached_) cached.limit = 0;
 }
 
-uint64_t ThreadWatcher::probe(uint32_t thread, uint32_t site, uint64_t a, uint64_t b, uint64_t c) {
+uint64_t ThreadWatcher::probe(uint32_t thread, uint32_t site, uint64_t a, uint64_t b, uint64_t /*c*/) {
   const probes::Site& facts = sites_[site];
-  if (facts.kind <= SiteKind::Atomic) return access(thread, site, a, b, c);
   switch (facts.kind) {
     case SiteKind::Acquire:
       has_progressed_ |= sites_[polls_[thread].site].kind == SiteKind::Atomic && bits_at(a, facts.bytes) != polls_[thread].value;
@@ -51,8 +74,6 @@ uint64_t ThreadWatcher::probe(uint32_t thread, uint32_t site, uint64_t a, uint64
     case SiteKind::Tag: keep_tag(thread, facts, a, b); break;
     case SiteKind::Use: report_use(thread, facts, a); break;
     case SiteKind::Print: check_printed(thread, facts, reinterpret_cast<const char*>(a), b); break;
-    case SiteKind::Barrier: meetings_.reach_barrier(thread, site); break;
-    case SiteKind::Collective: meetings_.reach_collective(thread, site, a, b, c); break;
     case SiteKind::Rejoin: meetings_.rejoin(thread, site); break;
     case SiteKind::CommitCopies: races_.commit_copies(thread); break;
     case SiteKind::AwaitCopies: races_.await_copies(thread, facts.count); break;
@@ -61,15 +82,70 @@ uint64_t ThreadWatcher::probe(uint32_t thread, uint32_t site, uint64_t a, uint64
   return 0;
 }
 
-[[gnu::always_inline]] inline Address ThreadWatcher::access(uint32_t thread, uint32_t number, Address address, uint64_t object, uint64_t bits) {
+template <bool kIsShared>
+uint64_t ThreadWatcher::read_word(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object, uint64_t bits) {
+  const Cached& cached = *static_cast<Cached*>(probe);
+  ThreadWatcher& self = *cached.watcher;
+  if (!cached.holds(address, object) || (kIsShared && !self.tags_.empty()) ||
+      !self.races_.try_first<kIsShared>(thread, cached.shadow, (address - cached.shadow.first_word) / 4, cached.bits_for<kIsShared>(address))) {
+    return access_quickly<kIsShared, true, true>(probe, thread, address, object, bits);
+  }
+  self.words_[thread] = 0;
+  return address;
+}
+
+template <bool kIsShared, bool kIsLoad, bool kIsOneCell>
+[[gnu::noinline]] uint64_t ThreadWatcher::access_quickly(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object, uint64_t bits) {
+  const Cached& cached = *static_cast<Cached*>(probe);
+  ThreadWatcher& self = *cached.watcher;
+  if (!cached.holds(address, object) || (kIsShared && !self.tags_.empty())) [[unlikely]] return access_in_full(probe, thread, address, object, bits);
+  const Record place_and_bytes = cached.bits_for<kIsShared || !kIsOneCell>(address);
+  const size_t first = (address - cached.shadow.first_word) >> (kIsShared ? cached.shift : 2);
+  for (size_t cell = 0; cell < (kIsOneCell ? 1 : cached.cells); ++cell) {
+    if (!self.races_.try_cell<kIsShared, kIsLoad>(thread, cached.shadow, first + cell, place_and_bytes)) [[unlikely]] return access_in_full(probe, thread, address, object, bits);
+  }
+  if (kIsLoad) self.races_.note_read(thread, address, place_of(place_and_bytes));
+  if (kIsLoad) self.words_[thread] = 0;
+  if (!kIsLoad) self.has_progressed_ = true;
+  return address;
+}
+
+[[gnu::noinline]] uint64_t ThreadWatcher::access_in_full(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object, uint64_t bits) {
+  const auto* cached = static_cast<Cached*>(probe);
+  return cached->watcher->access(thread, cached->number, address, object, bits);
+}
+
+void ThreadWatcher::cache(uint32_t number, Window window, uint64_t object) {
   const probes::Site& site = sites_[number];
   Cached& cached = cached_[number];
-  Window& window = cached.window;
+  cached.start = window.start;
+  cached.limit = window.bytes != 0 ? window.bytes - site.bytes + 1 : 0;
+  cached.object = object;
+  cached.low_bits = site.alignment - 1;
+  cached.window = std::move(window);
+  cached.call = access_in_full;
+  const bool is_shared = cached.window.memory == Window::Shared;
+  if (site.is_strong || site.is_async || (!is_shared && cached.window.memory != Window::Global)) return;
+
+  const bool is_load = site.kind == SiteKind::Load;
+  cached.shift = is_shared ? races_.shared_shift() : 2;
+  cached.cells = std::max(site.bytes >> cached.shift, 1U);
+  cached.place_and_bytes = Record{findings_.kernel.places[number]} << kPlaceShift | (is_shared ? kAllBytes : bytes_within(0, 0, site.bytes));
+  Region* region = cached.window.region.get();
+  cached.shadow = is_shared ? races_.shared().view(bounds_.base_of(Space::Shared)) : region->shadow().view(region->start / 4 * 4);
+  static constexpr auto kQuickWays = []<size_t... Way>(std::index_sequence<Way...>) {
+    return std::array{access_quickly<(Way & 4) != 0, (Way & 2) != 0, (Way & 1) != 0>...};
+  }(std::make_index_sequence<8>());
+  cached.call = kQuickWays[(is_shared ? 4 : 0) + (is_load ? 2 : 0) + (cached.cells == 1 ? 1 : 0)];
+  if (is_load && cached.shift == 2 && cached.cells == 1 && !races_.has_atomics()) cached.call = is_shared ? read_word<true> : read_word<false>;
+}
+
+Address ThreadWatcher::access(uint32_t thread, uint32_t number, Address address, uint64_t object, uint64_t bits) {
+  const probes::Site& site = sites_[number];
+  const Window& window = cached_[number].window;
   words_[thread] = 0;
-  if (address - window.start >= cached.limit || object != cached.object || (address & (site.alignment - 1)) != 0) {
-    window = bounds_.resolve(thread, site, address, object);
-    cached.limit = window.bytes != 0 ? window.bytes - site.bytes + 1 : 0;
-    cached.object = object;
+  if (!cached_[number].holds(address, object)) {
+    cache(number, bounds_.resolve(thread, site, address, object), object);
     if (window.memory == Window::Invalid) address = harmless_address(site, address);
   }
   if (site.is_strong) {
@@ -201,7 +277,7 @@ void ThreadWatcher::on_exchange(uint32_t warp, uint32_t lanes, bool is_whole_war
 
 void ThreadWatcher::on_exit(uint32_t thread, bool is_last_of_warp) {
   has_progressed_ = true;
-  races_.await_copies(thread, probes::kAllCopies);
+  if (has_copies_) races_.await_copies(thread, probes::kAllCopies);
   meetings_.exit(thread);
   if (is_last_of_warp) order_.end_warp(thread / cpu_abi::kWarpLanes);
 }

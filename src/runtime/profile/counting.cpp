@@ -92,7 +92,7 @@ class LaunchCount final : public LaunchWatch {
 class Counter final : public cpu::Watcher {
  public:
   Counter(LaunchCount& launch, const cpu_abi::BlockContext& block, const cpu::Workspace& workspace)
-      : launch_(launch), block_(block), workspace_(workspace), counts_(launch.table.sites.size()) {}
+      : Watcher(launch.table.sites.size()), launch_(launch), block_(block), workspace_(workspace), counts_(launch.table.sites.size()) {}
   ~Counter() override { launch_.add(counts_, footprint_); }
 
   uint64_t* words() override { return words_.data(); }

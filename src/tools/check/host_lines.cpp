@@ -20,6 +20,12 @@ bool is_foreign_binary(const std::string& path) {
          name.starts_with("libstdc++.so") || name.starts_with("ld-linux") || name.starts_with("libgomp") || name.starts_with("libomp");
 }
 
+// A launch's stub, or a template of the headers, such as cudaMalloc's.
+bool is_glue(const Remark& call) {
+  if (call.function.find("__device_stub_") != std::string::npos) return true;
+  return call.line != 0 ? is_library_header(call.file) : call.function.starts_with("cudaError cuda");
+}
+
 // Empty if neither program is installed.
 std::string run_addr2line(const Frame& frame) {
   const MemoryFile output("lines");
@@ -54,7 +60,7 @@ std::vector<Remark> HostLines::find(const std::vector<Frame>& stack) {
   for (const Frame& frame : stack) {
     if (is_foreign_binary(frame.file)) continue;
     for (const Remark& call : look_up(frame)) {
-      if (call.function.find("__device_stub_") != std::string::npos || (call.line != 0 && is_library_header(call.file))) continue;
+      if (is_glue(call)) continue;
       if (call.line != 0) calls.push_back(call);
       if (!binary) binary = call;
       if (calls.size() == kMostCalls || call.function == "main") return calls.empty() ? std::vector{*binary} : calls;

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Module.h>
 
+#include "compiler/ir/editing.h"
 #include "compiler/ir/thread_ir.h"
 #include "support/error.h"
 
@@ -36,6 +37,15 @@ void redirect_call(llvm::CallInst& call, llvm::Function& callee, size_t added) {
   }
   call.replaceAllUsesWith(llvm::IRBuilder<>(&call).CreateCall(&callee, operands));
   call.eraseFromParent();
+}
+
+llvm::CallInst* call_probe(llvm::IRBuilderBase& builder, llvm::Value* context, llvm::Value* thread, llvm::ArrayRef<llvm::Value*> operands) {
+  llvm::Value* offset = builder.CreateMul(builder.CreateZExt(operands[0], builder.getInt64Ty()), builder.getInt64(sizeof(void*)));
+  llvm::Value* table = read_field(builder, context, offsetof(BlockContext, probes), 64);
+  llvm::Value* probe = read_field(builder, builder.CreateAdd(table, offset), 0, 64);
+  llvm::Value* callee = builder.CreateLoad(builder.getPtrTy(), builder.CreateIntToPtr(probe, builder.getPtrTy()));
+  const std::array arguments = {probe, thread, operands[1], operands[2], operands[3]};
+  return builder.CreateCall(llvm::FunctionType::get(builder.getInt64Ty(), ir::types_of(arguments), false), callee, arguments);
 }
 
 }  // namespace
@@ -81,8 +91,7 @@ llvm::CallInst* call_service_for(llvm::IRBuilderBase& builder, llvm::Value* cont
     case ir::Intrinsic::HeapFree: return call(offsetof(Services, heap_free), {context, thread, operands[0]});
     case ir::Intrinsic::RuntimeCall:
       return call(offsetof(Services, runtime_call), {context, thread, operands[0], operands[1]});
-    case ir::Intrinsic::Probe:
-      return call(offsetof(Services, probe), {context, thread, operands[0], operands[1], operands[2], operands[3]});
+    case ir::Intrinsic::Probe: return call_probe(builder, context, thread, operands);
     case ir::Intrinsic::Trap: return call(offsetof(Services, trap), {context});
     case ir::Intrinsic::Nanoseconds: return call(offsetof(Services, nanoseconds), {});
     default: fail(ErrorKind::Internal, "the CPU target cannot lower {}", ir::info(intrinsic).name);

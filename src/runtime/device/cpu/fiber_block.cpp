@@ -25,6 +25,16 @@ constexpr uint32_t kYieldsBeforeGivingWayAgain = 64;
 // Each guard page splits a mapping, and a process may have only about 65,000 of those.
 std::atomic<int> guards_left = 20'000;
 
+#if defined(__x86_64__) && !defined(__CET__)
+// Boost's function is entered by a call and left by a jump, after which the processor guesses every return wrong.
+// This enters it by a jump too.
+[[gnu::naked]] boost::context::detail::transfer_t jump(boost::context::detail::fcontext_t /*to*/, void* /*data*/) {
+  asm("lea 1f(%rip), %rax; push %rax; push %rax; jmp jump_fcontext@PLT; 1: pop %rcx; ret");
+}
+#else
+constexpr auto jump = jump_fcontext;
+#endif
+
 }  // namespace
 
 void FiberBlock::prepare(uint32_t threads, size_t stack_bytes, const Options& options) {
@@ -71,17 +81,25 @@ bool FiberBlock::run(cpu_abi::ThreadEntry entry, cpu_abi::BlockContext& block) {
   }
   order_warps();
   for (const uint32_t warp : warp_order_) make_lanes_ready(warp, warps_[warp].alive);
+  if (!options_.uses_carriers) switch_to_next(scheduler_);
   while (ready_begin_ != ready_end_) {
     running_ = ready_[ready_begin_++ % kMaxThreads];
-    if (options_.uses_carriers) {
-      resume_on_carrier();
-      continue;
-    }
-    const Fiber fiber = threads_[running_].fiber;
-    const Fiber suspended = jump_fcontext(fiber != nullptr ? fiber : start_fiber(), this).fctx;
-    threads_[running_].fiber = suspended;
+    resume_on_carrier();
   }
   return alive_ == 0;
+}
+
+// With no thread ready, that is the worker itself.
+void FiberBlock::switch_to_next(Fiber& own) {
+  Fiber next = scheduler_;
+  if (ready_begin_ != ready_end_) {
+    running_ = ready_[ready_begin_++ % kMaxThreads];
+    if (&threads_[running_].fiber == &own) return;
+    next = threads_[running_].fiber != nullptr ? threads_[running_].fiber : start_fiber();
+  }
+  previous_ = &own;
+  const Fiber left = jump(next, this).fctx;
+  *previous_ = left;
 }
 
 void FiberBlock::resume_on_carrier() {
@@ -108,9 +126,10 @@ FiberBlock::Fiber FiberBlock::start_fiber() {
 
 void FiberBlock::fiber_main(boost::context::detail::transfer_t from) {
   auto& self = *static_cast<FiberBlock*>(from.data);
-  self.scheduler_ = from.fctx;
+  if (!self.options_.uses_carriers) *self.previous_ = from.fctx;
   self.run_threads_on(self.new_stack_);
-  jump_fcontext(self.options_.uses_carriers ? from.fctx : self.scheduler_, nullptr);
+  if (self.options_.uses_carriers) jump_fcontext(from.fctx, nullptr);
+  self.suspend();
   std::abort();  // an exited thread is never made ready
 }
 
@@ -128,7 +147,7 @@ void FiberBlock::run_threads_on(std::byte* stack) {
 
 void FiberBlock::suspend() {
   if (options_.uses_carriers) return carriers_.suspend(running_);
-  scheduler_ = jump_fcontext(scheduler_, nullptr).fctx;
+  switch_to_next(threads_[running_].fiber);
 }
 
 void FiberBlock::exit_thread() {

@@ -92,6 +92,7 @@ class FiberBlock {
 
   [[noreturn]] static void fiber_main(boost::context::detail::transfer_t from);
   Fiber start_fiber();
+  void switch_to_next(Fiber& own);
   void resume_on_carrier();
   void run_threads_on(std::byte* stack);
   void order_warps();
@@ -124,6 +125,7 @@ class FiberBlock {
   cpu_abi::ThreadEntry entry_ = nullptr;
   cpu_abi::BlockContext* block_ = nullptr;
   Fiber scheduler_ = nullptr;
+  Fiber* previous_ = nullptr;  // where the fiber that has just switched away is kept
   uint32_t running_ = 0;
   uint32_t alive_ = 0;
   uint32_t patience_ = 0;  // the yields of a warp after which its lanes at a site go on

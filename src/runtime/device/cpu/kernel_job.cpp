@@ -102,7 +102,10 @@ class KernelJob::Runner : BlockContext {
     if (launch_.cooperative) grid_workspace = reinterpret_cast<uintptr_t>(job.grid_workspace_.data());
     grid_id = job.grid_id_;
     if (launch_.watch) watcher_ = launch_.watch->watch(*this, workspace_);
-    if (watcher_) probe_words = watcher_->words();
+    if (watcher_) {
+      probes = watcher_->probes.data();
+      probe_words = watcher_->words();
+    }
     if (in_thread_mode()) {
       workspace_.fibers().prepare(volume(launch_.block), size_t{kernel_.metadata().local_bytes} +
                                                              launch_.stack_bytes + kFiberSpareBytes,
@@ -279,7 +282,6 @@ constinit const cpu_abi::Services KernelJob::Runner::kServices = {
         [](BlockContext* block, uint32_t thread, uint32_t function, uint64_t arguments) {
           return of(block).launch_.runtime->call(CpuThread(*block, thread), function, arguments);
         },
-    .probe = [](BlockContext* block, uint32_t thread, uint32_t site, uint64_t a, uint64_t b, uint64_t c) { return of(block).watcher_->probe(thread, site, a, b, c); },
     .barrier = [](ThreadContext* thread, uint32_t predicate) { return fibers_of(thread).barrier(predicate); },
     .named_barrier =
         [](ThreadContext* thread, uint32_t waits, uint32_t barrier, uint32_t threads, uint32_t predicate) {

@@ -17,7 +17,12 @@ namespace cpu {
 // Follows the blocks that one worker runs. Only that worker calls it.
 class Watcher : public FiberBlock::Observer {
  public:
-  // See contract/probes.h.
+  explicit Watcher(size_t sites) : plain_(sites, {{forward}, this}) {
+    for (Plain& plain : plain_) probes.push_back(&plain);
+  }
+
+  // See contract/probes.h. Each site calls probe(), unless it is given a Probe of its own.
+  std::vector<cpu_abi::Probe*> probes;
   virtual uint64_t* words() { return nullptr; }
   virtual uint64_t probe(uint32_t /*thread*/, uint32_t /*site*/, uint64_t /*a*/, uint64_t /*b*/, uint64_t /*c*/) { return 0; }
 
@@ -29,6 +34,18 @@ class Watcher : public FiberBlock::Observer {
 
   virtual Address allocate(KernelHeap& heap, size_t bytes) { return heap.allocate(bytes); }
   virtual bool release(KernelHeap& heap, uint32_t /*thread*/, Address address) { return heap.release(address); }
+
+ private:
+  struct Plain : cpu_abi::Probe {
+    Watcher* watcher;
+  };
+
+  static uint64_t forward(cpu_abi::Probe* probe, uint32_t thread, uint64_t a, uint64_t b, uint64_t c) {
+    const auto* plain = static_cast<Plain*>(probe);
+    return plain->watcher->probe(thread, plain - plain->watcher->plain_.data(), a, b, c);
+  }
+
+  std::vector<Plain> plain_;
 };
 
 }  // namespace cpu

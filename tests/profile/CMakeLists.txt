@@ -1,0 +1,7 @@
+anywarp_cuda_program(profile_sample sample.cu)
+add_dependencies(anywarp_tests build_profile_sample)
+set(script ${CMAKE_CURRENT_SOURCE_DIR}/profile_test.sh ${ANYWARP_BIN_DIR}/anywarp ${CMAKE_CURRENT_BINARY_DIR}/profile_sample)
+foreach(part counts page timeline)
+  anywarp_cuda_test(profile.${part} COMMAND ${script} ${part})
+endforeach()
+anywarp_cuda_test(profile.vulkan COMMAND ${PROJECT_SOURCE_DIR}/scripts/with_lavapipe.sh ${PROJECT_BINARY_DIR} ${script} timeline)
