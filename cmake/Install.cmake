@@ -7,4 +7,4 @@ install(DIRECTORY ${ANYWARP_BIN_DIR} ${ANYWARP_LIB_DIR} ${ANYWARP_LIBEXEC_DIR} $
         DESTINATION . USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include DESTINATION .)
 install(FILES LICENSE README.md DESTINATION share/doc/anywarp)
-install(DIRECTORY docs examples DESTINATION share/doc/anywarp PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY docs examples DESTINATION share/doc/anywarp USE_SOURCE_PERMISSIONS PATTERN CMakeLists.txt EXCLUDE)

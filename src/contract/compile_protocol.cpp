@@ -50,8 +50,9 @@ namespace probes {
 
 // A kernel can have tens of thousands, so they go without the names of their fields.
 auto fields_of(auto& site) {
-  return std::tie(site.kind, site.file, site.line, site.space, site.bytes, site.alignment, site.vector_bytes, site.displacement,
-                  site.count, site.partner, site.is_strong, site.is_for_block, site.releases, site.is_used, site.is_exchange, site.is_async, site.is_aligned,
+  return std::tie(site.kind, site.file, site.line, site.space, site.bytes, site.alignment, site.vector_bytes,
+                  site.displacement, site.count, site.partner, site.is_strong, site.is_for_block,
+                  site.releases, site.is_used, site.is_exchange, site.is_async, site.is_aligned,
                   site.is_for_doubles);
 }
 void to_json(nlohmann::json& value, const Site& site) { value = fields_of(site); }
@@ -64,8 +65,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Table, instrumentation, files, sites, objects
 
 }  // namespace probes
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, kernel, block, may_join_blocks, mode, describe_only, instrumentation,
-                                   vulkan, amd)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, kernel, block, may_join_blocks, mode, describe_only,
+                                   instrumentation, vulkan, amd)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SlowSpot, cause, file, line, loop_depth)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ParameterRoles, common_inputs, outputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelMetadata, mode, mode_reason, lanes, joined_blocks,

@@ -45,7 +45,7 @@ struct Note {
 
 struct Finding {
   Kind kind = Kind::OutOfBounds;
-  std::string kernel = {};       // its symbol; empty on the host
+  std::string kernel = {};  // its symbol; empty on the host
   std::vector<Note> notes;  // the first is the finding itself; empty in a record of repeats
   std::string key = {};     // equal for repeats within one process
   uint64_t count = 1;

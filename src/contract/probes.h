@@ -20,7 +20,8 @@ namespace probes {
 
 // Addresses are generic, unless the kind says otherwise.
 enum class SiteKind : uint8_t {
-  // Checks: (address, object, bits to store) returns the address to use. The thread's word gets the value's tag.
+  // Checks: (address, object, bits to store) returns the address to use. The thread's word gets the value's
+  // tag.
   // Counts: (the lanes that are here), whose words hold their addresses.
   Load,
   Store,
@@ -35,7 +36,8 @@ enum class SiteKind : uint8_t {
   Use,         // (tag of an undefined value)
   Print,       // (format, arguments)
   Barrier,     // before one for the whole block
-  Collective,  // (members, source lane or kNoLane, tag), before a warp operation. The thread's word gets the tag.
+  Collective,  // (members, source lane or kNoLane, tag), before a warp operation. The thread's word gets the
+               // tag.
   Rejoin,      // threads here can no longer reach the sites whose `partner` this is, and have work left
   CommitCopies,
   AwaitCopies,  // all but the last `count` groups of cp.async; with kAllCopies, those in no group too
@@ -60,13 +62,13 @@ struct Site {
   int32_t displacement = 0;
   uint32_t count = 0;
   uint32_t partner = kNoSite;
-  bool is_strong = false;      // atomic or volatile
-  bool is_for_block = false;   // its scope
-  bool releases = false;       // it has a fence of its own
-  bool is_used = false;  // its result
-  bool is_exchange = false;  // an atomic that writes what it is given
-  bool is_async = false;       // a store of cp.async
-  bool is_aligned = false;     // a barrier at which all threads must be together
+  bool is_strong = false;     // atomic or volatile
+  bool is_for_block = false;  // its scope
+  bool releases = false;      // it has a fence of its own
+  bool is_used = false;       // its result
+  bool is_exchange = false;   // an atomic that writes what it is given
+  bool is_async = false;      // a store of cp.async
+  bool is_aligned = false;    // a barrier at which all threads must be together
   bool is_for_doubles = false;
 };
 
@@ -77,9 +79,9 @@ struct Object {
   uint64_t bytes = 0;  // 0 for dynamic shared memory
 };
 
-// A tag is 0, or has an address in its low bits and a number above. If it is positive, the value points into the
-// object of that number minus 1, which starts at the address. If it is negative, the value is undefined, and
-// came from the address by way of that site.
+// A tag is 0, or has an address in its low bits and a number above. If it is positive, the value points into
+// the object of that number minus 1, which starts at the address. If it is negative, the value is undefined,
+// and came from the address by way of that site.
 inline constexpr unsigned kTagShift = 48;
 inline constexpr uint64_t kUndefinedTag = uint64_t{1} << 63;
 inline constexpr uint32_t kMaxTagNumber = (1 << 15) - 1;

@@ -98,8 +98,10 @@ SyncPoint Context::submit(Stream& stream, Command command, std::function<void()>
 
 uint64_t Context::enqueue(Stream& stream, Command command) {
   const Tool tool = tool_settings().tool;
-  if (tool != Tool::Profile && (tool != Tool::Count || !device_.target().is_cpu())) return stream.queue_->submit(std::move(command));
-  return submit_for_profile(*stream.queue_, std::move(command), ordinal, device_, &stream == legacy_.get() ? 0 : stream.id, allocations_);
+  if (tool != Tool::Profile && (tool != Tool::Count || !device_.target().is_cpu()))
+    return stream.queue_->submit(std::move(command));
+  return submit_for_profile(*stream.queue_, std::move(command), ordinal, device_,
+                            &stream == legacy_.get() ? 0 : stream.id, allocations_);
 }
 
 void Context::order_with_legacy_stream(Stream& stream) {
@@ -143,7 +145,8 @@ std::vector<SyncPoint> Context::unfinished_work(const Stream* before) {
 
 bool Context::is_idle(Stream& stream) {
   forbid_capture(*this, stream, "a query");
-  const bool idle = std::ranges::all_of(unfinished_work(&stream), [](const SyncPoint& point) { return point.queue->query(point.ticket); });
+  const bool idle = std::ranges::all_of(
+      unfinished_work(&stream), [](const SyncPoint& point) { return point.queue->query(point.ticket); });
   flush_kernel_output();
   throw_if_faulted();
   return idle;

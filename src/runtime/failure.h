@@ -45,7 +45,7 @@ struct Fault {
   CUresult code = CUDA_SUCCESS;
   std::string message = {};
   std::optional<uint64_t> address = std::nullopt;  // the global address that it could not access
-  std::string file = {};  // of an assertion
+  std::string file = {};                           // of an assertion
   uint32_t line = 0;
 };
 

@@ -59,7 +59,8 @@ void Platform::initialize() {
   const char* selector = std::getenv(kDeviceVariable);
   std::vector<VisibleDevice> devices = open_visible_devices(selector != nullptr ? selector : "");
   if (check::Checker* checker = check::Checker::active()) {
-    for (VisibleDevice& visible : devices) visible.device = check::make_checked(*checker, std::move(visible.device));
+    for (VisibleDevice& visible : devices)
+      visible.device = check::make_checked(*checker, std::move(visible.device));
   }
   instance = new Platform(std::move(devices));
   std::atexit(finish_at_exit);

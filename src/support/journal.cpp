@@ -33,7 +33,8 @@ void append_to_journal(std::string_view record) {
   auto bytes = static_cast<uint32_t>(record.size());
   const iovec parts[] = {{&bytes, sizeof bytes}, {const_cast<char*>(record.data()), bytes}};
   // Nothing may follow a record that was cut short.
-  if (!has_failed && writev(descriptor, parts, 2) != static_cast<ssize_t>(sizeof bytes + bytes) && !has_failed.exchange(true)) {
+  if (!has_failed && writev(descriptor, parts, 2) != static_cast<ssize_t>(sizeof bytes + bytes) &&
+      !has_failed.exchange(true)) {
     std::fprintf(stderr, "anywarp: cannot write to %s, so the report will be incomplete: %s\n",
                  tool_settings().journal.c_str(), std::strerror(errno));
   }

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-// A file to which a program's processes and threads append records for the tool that runs them. Each is one write,
-// so what has been appended survives a crash.
+// A file to which a program's processes and threads append records for the tool that runs them. Each is one
+// write, so what has been appended survives a crash.
 namespace anywarp {
 
 // To the journal that tool_settings() names. Says once if it cannot be written.

@@ -43,8 +43,9 @@ const ToolSettings& tool_settings() {
 }
 
 void export_tool_settings(const ToolSettings& settings) {
-  const std::string numbers = fmt::format("{} {} {} {}", static_cast<int>(settings.tool), settings.checks,
-                                          settings.patience_milliseconds, settings.seed ? std::to_string(*settings.seed) : "");
+  const std::string numbers =
+      fmt::format("{} {} {} {}", static_cast<int>(settings.tool), settings.checks,
+                  settings.patience_milliseconds, settings.seed ? std::to_string(*settings.seed) : "");
   setenv(kNumbers, numbers.c_str(), 1);
   setenv(kJournal, settings.journal.c_str(), 1);
   setenv(kKernel, settings.kernel.c_str(), 1);

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-// What `anywarp check`, `debug` and `profile` tell the libraries in the program that they run. It passes through
-// environment variables that are private to one release.
+// What `anywarp check`, `debug` and `profile` tell the libraries in the program that they run. It passes
+// through environment variables that are private to one release.
 namespace anywarp {
 
 enum class Tool { None, Check, Debug, Profile, Count };

@@ -16,7 +16,9 @@ bool is_on() {
   return on;
 }
 
-uint64_t now() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+uint64_t now() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 void write(Fields fields, std::string_view text) {
   fields.process = getpid();

@@ -17,7 +17,8 @@ enum class Kind : uint32_t {
   Start,
   End,
   Mark,
-  // On the stream that `track` names, or 0 for a legacy stream. Each is written twice with one `id`: when it is
+  // On the stream that `track` names, or 0 for a legacy stream. Each is written twice with one `id`: when it
+  // is
   // queued, and with its times when it is over.
   Kernel,    // values: the grid, then the block
   Transfer,  // values: the bytes

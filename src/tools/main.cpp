@@ -27,7 +27,8 @@ struct Command {
   int (*run_unparsed)(const std::vector<std::string>& arguments) = nullptr;
 };
 
-void declare_program(CLI::App& command, ProgramOptions& options, const char* devices = "cpu, vulkan[:N] or amd[:N]") {
+void declare_program(CLI::App& command, ProgramOptions& options,
+                     const char* devices = "cpu, vulkan[:N] or amd[:N]") {
   command.add_option("--device", options.device, fmt::format("{}; ANYWARP_DEVICE does the same", devices));
   command.add_option("PROGRAM", options.program, "The program and its arguments")->required();
   command.positionals_at_end();
@@ -45,17 +46,28 @@ Action declare_run(CLI::App& command) {
 Action declare_check(CLI::App& command) {
   const auto options = std::make_shared<CheckOptions>();
   const auto only = std::make_shared<std::vector<std::string>>();
-  static const std::map<std::string, uint32_t> kGroups = {
-      {"memory", kMemoryChecks}, {"init", kInitChecks}, {"race", kRaceChecks}, {"sync", kSyncChecks}, {"leaks", kLeakChecks}};
+  static const std::map<std::string, uint32_t> kGroups = {{"memory", kMemoryChecks},
+                                                          {"init", kInitChecks},
+                                                          {"race", kRaceChecks},
+                                                          {"sync", kSyncChecks},
+                                                          {"leaks", kLeakChecks}};
   declare_program(command, *options, "cpu or cpu:N");
   command.add_option("--only", *only, "The checks to make, with commas between; memory alone is much faster")
-      ->delimiter(',')->allow_extra_args(false)->check(CLI::IsMember(kGroups));
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(kGroups));
   command.add_flag("--leaks", options->finds_leaks, "Also report memory that is never freed");
   command.add_option("--kernel", options->kernel, "Check only the kernels that have this in their names");
-  command.add_option("--seed", options->seed, "Run blocks and warps one at a time, in an order that the number decides")->check(CLI::NonNegativeNumber);
-  command.add_option("--patience", options->patience_seconds, "The seconds of polling that count as a deadlock; the default is 5")
+  command
+      .add_option("--seed", options->seed,
+                  "Run blocks and warps one at a time, in an order that the number decides")
+      ->check(CLI::NonNegativeNumber);
+  command
+      .add_option("--patience", options->patience_seconds,
+                  "The seconds of polling that count as a deadlock; the default is 5")
       ->check(CLI::Range(0.1, 1e6));
-  command.add_option("--suppress", options->suppressions, "A file of findings to leave out")->allow_extra_args(false);
+  command.add_option("--suppress", options->suppressions, "A file of findings to leave out")
+      ->allow_extra_args(false);
   command.add_option("--sarif", options->sarif, "Write the findings to this file too, as SARIF");
   return [=] {
     if (!only->empty()) options->checks.clear();
@@ -67,11 +79,14 @@ Action declare_check(CLI::App& command) {
 Action declare_profile(CLI::App& command) {
   const auto options = std::make_shared<ProfileOptions>();
   declare_program(command, *options);
-  command.add_option("-o,--output", options->trace, "The trace, for Perfetto; the default is " + options->trace);
+  command.add_option("-o,--output", options->trace,
+                     "The trace, for Perfetto; the default is " + options->trace);
   command.add_option("--html", options->html, "Write a report with a timeline and a roofline to this file");
   command.add_option("--json", options->json, "Write the totals and the counts to this file");
-  command.add_flag("--count", options->counts, "Run the program a second time, and count what each line of its kernels does");
-  command.add_option("--kernel", options->kernel, "Count only in the kernels that have this in their names")->needs("--count");
+  command.add_flag("--count", options->counts,
+                   "Run the program a second time, and count what each line of its kernels does");
+  command.add_option("--kernel", options->kernel, "Count only in the kernels that have this in their names")
+      ->needs("--count");
   return [=] { return profile_command(*options); };
 }
 
@@ -139,7 +154,8 @@ The manual is in share/doc/anywarp/docs of an installation, and in docs/ of the 
 
 int dispatch(int argc, char** argv) {
   if (argc > 0 && std::string_view(argv[0]).ends_with("nvcc")) return cc_command({argv + 1, argv + argc});
-  if (argc > 0 && std::string_view(argv[0]).ends_with("anywarp-gdb")) return debug_command({argv + 1, argv + argc});
+  if (argc > 0 && std::string_view(argv[0]).ends_with("anywarp-gdb"))
+    return debug_command({argv + 1, argv + argc});
   CLI::App app("Builds and runs CUDA programs without NVIDIA hardware or software.", "anywarp");
   app.set_version_flag("--version", "anywarp " ANYWARP_VERSION);
   app.require_subcommand(0, 1);

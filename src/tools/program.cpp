@@ -143,10 +143,14 @@ Ending run_with_journal(const std::vector<std::string>& program, ToolSettings se
 
   const ForwardedSignals signals;
   pid_t started = 0;
-  if (const int reason = start_process(program, streams, started)) throw ProgramNotStarted{report_not_started(program[0], reason)};
+  if (const int reason = start_process(program, streams, started))
+    throw ProgramNotStarted{report_not_started(program[0], reason)};
   child = started;
-  std::future<Ending> ending = std::async(std::launch::async, [started] { return Ending{wait_for_process(started), trace::now()}; });
-  while (settings.tool == Tool::Check && ending.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) catch_up();
+  std::future<Ending> ending =
+      std::async(std::launch::async, [started] { return Ending{wait_for_process(started), trace::now()}; });
+  while (settings.tool == Tool::Check &&
+         ending.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready)
+    catch_up();
   ending.wait();
   child = 0;
   catch_up();

@@ -12,8 +12,8 @@
 // How the commands start a user's program.
 namespace anywarp {
 
-// Sets this process's environment, so that its children use our libraries and that device. An empty one leaves the
-// choice to ANYWARP_DEVICE. Throws if there is no such device.
+// Sets this process's environment, so that its children use our libraries and that device. An empty one
+// leaves the choice to ANYWARP_DEVICE. Throws if there is no such device.
 void prepare_environment(const std::string& device);
 // The same for a tool that has only the CPU.
 void prepare_cpu_environment(const std::string& device, const char* command);
@@ -25,11 +25,12 @@ struct Ending : ProcessStatus {
   uint64_t ended_nanoseconds = 0;  // as trace::now() gives it
 };
 
-// Runs the program under a tool, and passes on each record of its journal: for a check soon after it is written, and
-// otherwise at the end, so as to take no time from the program. A signal that
-// would end this process goes to the program instead. Throws ProgramNotStarted.
+// Runs the program under a tool, and passes on each record of its journal: for a check soon after it is
+// written, and otherwise at the end, so as to take no time from the program. A signal that would end this
+// process goes to the program instead. Throws ProgramNotStarted.
 Ending run_with_journal(const std::vector<std::string>& program, ToolSettings settings,
-                               const std::function<void(const std::string&)>& take, const ProcessStreams& streams = {});
+                        const std::function<void(const std::string&)>& take,
+                        const ProcessStreams& streams = {});
 
 // Its message has been printed.
 struct ProgramNotStarted {

@@ -14,7 +14,8 @@ std::string SourceFiles::line(const std::string& path, uint32_t number) {
   }
   if (number - 1 >= lines.size()) return "";
   std::string_view text = lines[number - 1];
-  if (constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf"; text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf"; text.starts_with(kByteOrderMark))
+    text.remove_prefix(kByteOrderMark.size());
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
   return std::string(text.substr(0, text.find_last_not_of(" \t\r") + 1));
 }

@@ -54,7 +54,8 @@ __global__ void send(int* message, volatile int* flag, int* out) {
     *flag = 1;
     return;
   }
-  while (*flag == 0) {}
+  while (*flag == 0) {
+  }
   __threadfence();
   const int received = *message;  // finds global-race
   *out = received;
@@ -71,7 +72,8 @@ __global__ void send(int* message, int* flag, int* out) {
     atomicExch(flag, 1);
     return;
   }
-  while (atomicAdd(flag, 0) == 0) {}
+  while (atomicAdd(flag, 0) == 0) {
+  }
   const int received = message[32 + threadIdx.x % 32];  // finds global-race
   out[threadIdx.x] = received;
 }
@@ -93,25 +95,31 @@ __global__ void reduce(int* partial, unsigned* done) {
   __syncthreads();
   if (threadIdx.x == 0) is_last = atomicInc(done, gridDim.x) == gridDim.x - 1;
   __syncthreads();
-  for (unsigned block = 1; is_last && block < gridDim.x; ++block) partial[threadIdx.x] += partial[block * 96 + 95 - threadIdx.x];
+  for (unsigned block = 1; is_last && block < gridDim.x; ++block)
+    partial[threadIdx.x] += partial[block * 96 + 95 - threadIdx.x];
 }
 PROGRAM(last_block_reduces) { reduce<<<40, 96>>>(zeros(40 * 96), zeros<unsigned>(1)); }
 }  // namespace last_block_reduces
 
 namespace locks_and_guesses {
 __global__ void update(int* lock, int* guarded, unsigned long long* product, int* highest, char* bytes) {
-  while (atomicCAS(lock, 0, 1) != 0) {}
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
   __threadfence();
   ++*guarded;
   __threadfence();
   atomicExch(lock, 0);
 
-  for (unsigned long long guess = *product, found; (found = atomicCAS(product, guess, guess * 3 + 1)) != guess;) guess = found;
+  for (unsigned long long guess = *product, found;
+       (found = atomicCAS(product, guess, guess * 3 + 1)) != guess;)
+    guess = found;
   if (int(global_id()) > *highest) atomicMax(highest, global_id());
   bytes[threadIdx.x * gridDim.x + blockIdx.x] = 1;
   guarded[1] = 7;
 }
-PROGRAM(locks_and_guesses) { update<<<6, 40>>>(zeros(1), zeros(2), zeros<unsigned long long>(1), zeros(1), zeros<char>(240)); }
+PROGRAM(locks_and_guesses) {
+  update<<<6, 40>>>(zeros(1), zeros(2), zeros<unsigned long long>(1), zeros(1), zeros<char>(240));
+}
 }  // namespace locks_and_guesses
 
 namespace grid_barriers {

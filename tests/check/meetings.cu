@@ -99,14 +99,14 @@ PROGRAM(barrier_for_too_many) { wait<<<1, 64>>>(); }
 namespace flag_never_set {
 __global__ void wait(volatile int* flags) {
   if (threadIdx.x == 0) flags[1] = 1;
-  while (flags[0] == 0) {}  // finds deadlock
+  while (flags[0] == 0) continue;  // finds deadlock
 }
 PROGRAM(flag_never_set) { wait<<<2, 32>>>(zeros(2)); }
 }  // namespace flag_never_set
 
 namespace lock_never_released {
 __global__ void update(int* lock) {
-  while (atomicCAS(lock, 0, 1) != 0) {}  // finds deadlock
+  while (atomicCAS(lock, 0, 1) != 0) continue;  // finds deadlock
   if (blockIdx.x != 0) atomicExch(lock, 0);
 }
 PROGRAM(lock_never_released) { update<<<1, 2>>>(zeros(1)); }

@@ -82,7 +82,7 @@ __global__ void shift(int* out) {
   first[threadIdx.x] = out[threadIdx.x];
   second[threadIdx.x] = out[threadIdx.x] + 1;
   __syncthreads();
-  const int right = first[threadIdx.x + 1];  // finds out-of-bounds
+  const int right = first[threadIdx.x + 1];       // finds out-of-bounds
   const int left = second[int(threadIdx.x) - 1];  // finds out-of-bounds
   out[threadIdx.x] = left + right;
 }
@@ -104,7 +104,7 @@ __device__ int table[10], after_table[10];
 __constant__ int weights[3] = {1, 2, 3}, after_weights[3] = {4, 5, 6};
 __global__ void look_up(int index) {
   const int weight = weights[index];  // finds out-of-bounds
-  table[index + 7] = weight;  // finds out-of-bounds
+  table[index + 7] = weight;          // finds out-of-bounds
   after_table[index] = after_weights[index - 1];
 }
 PROGRAM(module_variables) { look_up<<<1, 1>>>(3); }
@@ -190,10 +190,10 @@ namespace host_calls_after_free {
 PROGRAM(host_calls_after_free) {
   int* old = zeros(4);
   int host[4];
-  cudaFree(old);  // noted
+  cudaFree(old);                                               // noted
   cudaMemcpy(host, old, sizeof host, cudaMemcpyDeviceToHost);  // finds use-after-free
-  cudaMemcpy(host, old, sizeof host, cudaMemcpyDefault);  // finds use-after-free
-  cudaFree(old);  // finds use-after-free
+  cudaMemcpy(host, old, sizeof host, cudaMemcpyDefault);       // finds use-after-free
+  cudaFree(old);                                               // finds use-after-free
 }
 }  // namespace host_calls_after_free
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-// Each file here holds many small programs, each in a namespace of its own, and its argument says which to run.
-// planted_test.sh holds the findings of each to its comments:
+// Each file here holds many small programs, each in a namespace of its own, and its argument says which to
+// run. planted_test.sh holds the findings of each to its comments:
 //   "finds KIND" on each line that must be reported, which for a race are both of them;
 //   "noted" on a line that one of the findings must mention.
 // A program with neither is correct, and must get no finding.

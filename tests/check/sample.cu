@@ -1,4 +1,5 @@
-// For command_test.sh. With an argument it has two faults, and otherwise it prints the order in which warps ran.
+// For command_test.sh. With an argument it has two faults, and otherwise it prints the order in which warps
+// ran.
 #include <cstdio>
 
 template <typename T>

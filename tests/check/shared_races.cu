@@ -7,7 +7,7 @@ __global__ void reverse(int* values) {
   __shared__ int tile[64];
   tile[threadIdx.x] = 0;
   __syncthreads();
-  tile[threadIdx.x] = values[threadIdx.x];  // finds shared-race
+  tile[threadIdx.x] = values[threadIdx.x];   // finds shared-race
   const int other = tile[63 - threadIdx.x];  // finds shared-race
   values[threadIdx.x] = other;
 }
@@ -46,7 +46,7 @@ __global__ void histogram(int* out) {
   bins[threadIdx.x] = 0;
   __syncthreads();
   atomicAdd(&bins[(threadIdx.x + 7) % 64], 1);  // finds shared-race
-  const int count = bins[threadIdx.x];  // finds shared-race
+  const int count = bins[threadIdx.x];          // finds shared-race
   atomicAdd(&out[threadIdx.x], count);
 }
 PROGRAM(bins_read_too_soon) { histogram<<<2, 64>>>(zeros(64)); }
@@ -58,7 +58,7 @@ __global__ void exchange(int* values) {
   slots[threadIdx.x] = values[threadIdx.x];
   __syncwarp();
   const int other = slots[threadIdx.x ^ 1];  // finds shared-race
-  slots[threadIdx.x] = other + 1;  // finds shared-race
+  slots[threadIdx.x] = other + 1;            // finds shared-race
   __syncwarp();
   values[threadIdx.x] = slots[0];
 }
@@ -147,7 +147,8 @@ __global__ void reduce(int* out, const int* in) {
   if (tile[threadIdx.x ^ 32] == 0) any = true;
   __syncthreads();
   volatile int* in_step = tile;
-  for (int half = 32; half > 0 && threadIdx.x < 32; half /= 2) in_step[threadIdx.x] += in_step[threadIdx.x + half];
+  for (int half = 32; half > 0 && threadIdx.x < 32; half /= 2)
+    in_step[threadIdx.x] += in_step[threadIdx.x + half];
   if (threadIdx.x == 0) out[blockIdx.x] = in_step[0] + any;
 }
 PROGRAM(usual_idioms) { reduce<<<3, 64>>>(zeros(3), zeros(64)); }

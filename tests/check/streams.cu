@@ -16,7 +16,7 @@ __global__ void consume(int* out, const int* data) {
 }
 PROGRAM(consumer_does_not_wait) {
   int *data = zeros(32), *out = zeros(32);
-  produce<<<1, 32, 0, new_stream()>>>(data);  // noted
+  produce<<<1, 32, 0, new_stream()>>>(data);       // noted
   consume<<<1, 32, 0, new_stream()>>>(out, data);  // noted
 }
 }  // namespace consumer_does_not_wait
@@ -64,12 +64,14 @@ PROGRAM(every_way_to_wait) {
   add<<<1, 64, 0, second>>>(data);
   cudaStreamSynchronize(second);
   add<<<1, 64, 0, first>>>(data);
-  while (cudaStreamQuery(first) == cudaErrorNotReady) {}
+  while (cudaStreamQuery(first) == cudaErrorNotReady) {
+  }
   add<<<1, 64, 0, second>>>(data);
   add<<<1, 64>>>(data);
   add<<<1, 64, 0, first>>>(data);
   cudaEventRecord(done, first);
-  while (cudaEventQuery(done) == cudaErrorNotReady) {}
+  while (cudaEventQuery(done) == cudaErrorNotReady) {
+  }
   // More than the records can number.
   for (int launch = 0; launch < 4200; ++launch) add<<<1, 1, 0, second>>>(data + launch % 64);
 }
@@ -77,7 +79,8 @@ PROGRAM(every_way_to_wait) {
 
 namespace host_releases_kernel {
 __global__ void await(volatile int* flag) {
-  while (*flag == 0) {}
+  while (*flag == 0) {
+  }
 }
 PROGRAM(host_releases_kernel) {
   int* flag = zeros(1);

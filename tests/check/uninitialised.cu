@@ -10,7 +10,7 @@ T* fresh(size_t count) {
 namespace forgotten_copy {
 __global__ void copy(int* out, const int* in) {
   const int value = in[threadIdx.x];  // finds uninitialised
-  out[threadIdx.x] = value;  // noted
+  out[threadIdx.x] = value;           // noted
 }
 PROGRAM(forgotten_copy) { copy<<<1, 32>>>(fresh(32), fresh(32)); }
 }  // namespace forgotten_copy

@@ -53,7 +53,7 @@ class Queue {
 
   // Has the workers call Run(operation, tiling, index) for each tile.
   template <auto Run, typename Operation>
-  void submit(const Grid& grid, const Operation& operation) const {
+  void submit(const Grid& grid, const Operation& operation, std::span<const Operand> operands) const {
     struct Arguments {
       Operation operation;
       Tiling tiling;
@@ -64,7 +64,7 @@ class Queue {
       Run(copy.operation, copy.tiling, static_cast<uint32_t>(index));
     };
     const api::HostTasks tasks = {grid.tiles, run, &arguments, sizeof arguments};
-    check(api::driver_extension().submit_tasks(stream_, &tasks));
+    check(api::driver_extension().submit_tasks_on(stream_, &tasks, operands));
   }
 
  private:

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <span>
 
+#include "contract/operand.h"
+
 // What libcuda offers to anywarp's other libraries beyond the driver API. Not for programs.
 namespace anywarp::api {
 
@@ -56,11 +58,14 @@ struct DriverExtension {
   // Such as "gfx942"; null unless the stream's device is the HIP device.
   CUresult (*amd_chip)(CUstream stream, const char** name);
   CUresult (*submit_hip_work)(CUstream stream, const HipWork* work);
+  // submit_tasks, for tasks whose memory is known. What they read comes first.
+  CUresult (*submit_tasks_on)(CUstream stream, const HostTasks* tasks, std::span<const Operand> operands);
 };
 
 }  // namespace anywarp::api
 
-// The name changes with any layout above, so the loader refuses libraries that do not match.
+// The name changes with any layout above, so the loader refuses a libcuda that is too old. Entries are only
+// added at the end, so libcuda keeps the earlier names, for programs that are tied to an earlier install.
 extern "C" __attribute__((visibility("default")))
 const anywarp::api::DriverExtension anywarpDriverExtension_v4;
 

@@ -93,15 +93,18 @@ void task_workers(CUstream stream, unsigned* count) {
   *count = device.is_host ? device.processors : 0;
 }
 
-void submit_tasks(CUstream stream, const HostTasks* tasks) {
+void submit_tasks_on(CUstream stream, const HostTasks* tasks, std::span<const Operand> operands) {
   const InContext<Stream> target = stream_at(stream);
   const auto* bytes = static_cast<const std::byte*>(tasks->arguments);
   submit_work(target, TaskWork{Tasks{.name = (*current_entry())->name,
                                      .count = tasks->count,
                                      .run = tasks->run,
                                      .arguments = {bytes, bytes + tasks->argument_bytes},
-                                     .priority = target->priority}});
+                                     .priority = target->priority,
+                                     .operands = {operands.begin(), operands.end()}}});
 }
+
+void submit_tasks(CUstream stream, const HostTasks* tasks) { submit_tasks_on(stream, tasks, {}); }
 
 void amd_chip(CUstream stream, const char** name) {
   const amd::Chip* chip = stream_at(stream).context->device().target().amd;
@@ -166,4 +169,8 @@ constinit const anywarp::api::DriverExtension anywarpDriverExtension_v4 = {
     .submit_tasks = anywarp::driver::enter_extension<anywarp::driver::submit_tasks>,
     .amd_chip = anywarp::driver::enter_extension<anywarp::driver::amd_chip>,
     .submit_hip_work = anywarp::driver::enter_extension<anywarp::driver::submit_hip_work>,
+    .submit_tasks_on = anywarp::driver::enter_extension<anywarp::driver::submit_tasks_on>,
 };
+
+extern "C" __attribute__((visibility("default"), alias("anywarpDriverExtension_v4")))
+const anywarp::api::DriverExtension anywarpDriverExtension_v3;

@@ -53,13 +53,18 @@ std::string show(T value) {
   }
 }
 
-// For `anywarp profile`. A mark's or a range's message is its function's last argument, and any domain its first.
+// For `anywarp profile`. A mark's or a range's message is its function's last argument, and any domain its
+// first.
 template <typename... Arguments>
 void record(std::string_view name, const std::tuple<Arguments...>& arguments, auto... result) {
   using trace::Kind;
-  constexpr std::pair<std::string_view, Kind> kKinds[] = {
-      {"Mark", Kind::Mark}, {"RangeStart", Kind::Start}, {"RangeEnd", Kind::End}, {"RangePush", Kind::Push}, {"RangePop", Kind::Pop}};
-  const auto* row = std::ranges::find_if(kKinds, [&](const auto& one) { return name.find(one.first) != name.npos; });
+  constexpr std::pair<std::string_view, Kind> kKinds[] = {{"Mark", Kind::Mark},
+                                                          {"RangeStart", Kind::Start},
+                                                          {"RangeEnd", Kind::End},
+                                                          {"RangePush", Kind::Push},
+                                                          {"RangePop", Kind::Pop}};
+  const auto* row =
+      std::ranges::find_if(kKinds, [&](const auto& one) { return name.find(one.first) != name.npos; });
   if (row == std::end(kKinds)) return;
   std::string text;
   uint64_t id = 0;
@@ -106,7 +111,7 @@ uint64_t remember(nvtxDomainHandle_t /*domain*/, const auto* text) { return reme
 #define __ANYWARP_NVTX_VALUE(group, number, name, type, otherwise, function, parameters, arguments) \
   ANYWARP_NVTX_EXPORT type name parameters noexcept {                                               \
     const auto result = (type)implementation::function arguments;                                   \
-    note_call(#name, std::make_tuple arguments, result);                                                \
+    note_call(#name, std::make_tuple arguments, result);                                            \
     return result;                                                                                  \
   }
 #include <anywarp/nvtx_functions.def>

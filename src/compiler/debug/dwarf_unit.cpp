@@ -33,8 +33,10 @@ const ptx::Variable* formal_of(const DWARFDie& parameter, const ptx::Body& body)
 
 DwarfUnit::DwarfUnit(const ptx::Module& module, size_t first_section)
     : module_(module), sections_(ptx::assemble_debug_sections(module, first_section)) {
-  for (const auto& [name, bytes] : sections_.bytes) buffers_[name] = llvm::MemoryBuffer::getMemBuffer(bytes, name, false);
-  context_ = llvm::DWARFContext::create(buffers_, kAddressBytes, true, llvm::consumeError, llvm::consumeError);
+  for (const auto& [name, bytes] : sections_.bytes)
+    buffers_[name] = llvm::MemoryBuffer::getMemBuffer(bytes, name, false);
+  context_ =
+      llvm::DWARFContext::create(buffers_, kAddressBytes, true, llvm::consumeError, llvm::consumeError);
   for (const auto& unit : context_->compile_units()) index(unit->getUnitDIE(false));
 }
 
@@ -46,7 +48,8 @@ void DwarfUnit::index(const DWARFDie& parent) {
       globals_.push_back(entry);
     } else if (entry.getTag() != DW_TAG_subprogram) {
       index(entry);
-    } else if (const char* name = entry.getName(llvm::DINameKind::LinkageName); name && entry.find(DW_AT_low_pc)) {
+    } else if (const char* name = entry.getName(llvm::DINameKind::LinkageName);
+               name && entry.find(DW_AT_low_pc)) {
       subprograms_[name] = entry;
     }
   }
@@ -62,7 +65,8 @@ void DwarfUnit::add_expression(llvm::ArrayRef<uint8_t> expression, const ptx::Bo
   const uint8_t operation = data.getU8(&cursor);
   if (operation == DW_OP_regx) {
     const auto found = body.names.find(register_name(data.getULEB128(&cursor)));
-    if (cursor == data.size() && found != body.names.end() && found->second.kind == ptx::Operand::Kind::Register)
+    if (cursor == data.size() && found != body.names.end() &&
+        found->second.kind == ptx::Operand::Kind::Register)
       home.registers.push_back(found->second);
   } else if (operation == DW_OP_addr) {
     const std::string_view symbol = sections_.symbol_at(data.getAddress(&cursor));
@@ -71,14 +75,16 @@ void DwarfUnit::add_expression(llvm::ArrayRef<uint8_t> expression, const ptx::Bo
       home.offset = data.getULEB128(&cursor);
     }
     const auto found = body.names.find(symbol);
-    if (cursor == data.size()) home.memory = found != body.names.end() ? found->second.variable : module_.find_variable(symbol);
+    if (cursor == data.size())
+      home.memory = found != body.names.end() ? found->second.variable : module_.find_variable(symbol);
   }
 }
 
 Home DwarfUnit::home_of(const DWARFDie& variable, const ptx::Body& body) const {
   Home home;
   for (const llvm::DWARFLocationExpression& location :
-       llvm::expectedToOptional(variable.getLocations(DW_AT_location)).value_or(llvm::DWARFLocationExpressionsVector())) {
+       llvm::expectedToOptional(variable.getLocations(DW_AT_location))
+           .value_or(llvm::DWARFLocationExpressionsVector())) {
     add_expression(location.Expr, body, home);
   }
   if (home.memory != nullptr || !home.registers.empty()) return home;
@@ -116,7 +122,9 @@ uint64_t number_in(const DWARFDie& entry, Attribute attribute) {
 
 uint64_t bytes_of(const DWARFDie& variable) {
   DWARFDie type = type_of(variable);
-  while (type && llvm::is_contained({DW_TAG_typedef, DW_TAG_const_type, DW_TAG_volatile_type, DW_TAG_restrict_type}, type.getTag()))
+  while (type &&
+         llvm::is_contained({DW_TAG_typedef, DW_TAG_const_type, DW_TAG_volatile_type, DW_TAG_restrict_type},
+                            type.getTag()))
     type = type_of(type);
   if (!type) return 0;
   if (type.getTag() != DW_TAG_array_type) return type.getTypeSize(kAddressBytes).value_or(0);
@@ -126,7 +134,8 @@ uint64_t bytes_of(const DWARFDie& variable) {
 }
 
 uint64_t extent_of(const DWARFDie& subrange) {
-  return subrange.find(DW_AT_upper_bound) ? number_in(subrange, DW_AT_upper_bound) + 1 : number_in(subrange, DW_AT_count);
+  return subrange.find(DW_AT_upper_bound) ? number_in(subrange, DW_AT_upper_bound) + 1
+                                          : number_in(subrange, DW_AT_count);
 }
 
 }  // namespace anywarp::debug

@@ -52,7 +52,8 @@ DIType* TypeTranslator::create(const DWARFDie& type) {
   const auto inner = [&] { return translate(type_of(type)); };
   llvm::SmallVector<llvm::Metadata*> parts;
   switch (const Tag tag = type.getTag()) {
-    case DW_TAG_base_type: return builder_.createBasicType(name_of(type), bits_of(type), number_in(type, DW_AT_encoding));
+    case DW_TAG_base_type:
+      return builder_.createBasicType(name_of(type), bits_of(type), number_in(type, DW_AT_encoding));
     case DW_TAG_pointer_type: return builder_.createPointerType(inner(), kPointerBits);
     case DW_TAG_reference_type:
     case DW_TAG_rvalue_reference_type: return builder_.createReferenceType(tag, inner(), kPointerBits);
@@ -62,7 +63,8 @@ DIType* TypeTranslator::create(const DWARFDie& type) {
     case DW_TAG_typedef: return builder_.createTypedef(inner(), name_of(type), nullptr, 0, scope_of(type));
     case DW_TAG_array_type:
       for (const DWARFDie& range : type.children())
-        parts.push_back(builder_.getOrCreateSubrange(0, extent_of(range) != 0 ? static_cast<int64_t>(extent_of(range)) : -1));
+        parts.push_back(builder_.getOrCreateSubrange(
+            0, extent_of(range) != 0 ? static_cast<int64_t>(extent_of(range)) : -1));
       return builder_.createArrayType(0, 0, inner(), builder_.getOrCreateArray(parts));
     case DW_TAG_enumeration_type:
       for (const DWARFDie& value : type.children())
@@ -75,10 +77,11 @@ DIType* TypeTranslator::create(const DWARFDie& type) {
 
 DIType* TypeTranslator::create_structure(const DWARFDie& type) {
   const bool is_declaration = number_in(type, DW_AT_declaration) != 0;
-  llvm::DICompositeType* structure = llvm::MDNode::replaceWithDistinct(
-      llvm::TempDICompositeType(builder_.createReplaceableCompositeType(
-          type.getTag() == DW_TAG_union_type ? DW_TAG_union_type : DW_TAG_structure_type, name_of(type), scope_of(type),
-          nullptr, 0, 0, bits_of(type), 0, is_declaration ? llvm::DINode::FlagFwdDecl : kNoFlags)));
+  llvm::DICompositeType* structure =
+      llvm::MDNode::replaceWithDistinct(llvm::TempDICompositeType(builder_.createReplaceableCompositeType(
+          type.getTag() == DW_TAG_union_type ? DW_TAG_union_type : DW_TAG_structure_type, name_of(type),
+          scope_of(type), nullptr, 0, 0, bits_of(type), 0,
+          is_declaration ? llvm::DINode::FlagFwdDecl : kNoFlags)));
   // Its members may point to it.
   types_[type.getDebugInfoEntry()].reset(structure);
   llvm::SmallVector<llvm::Metadata*> members;
@@ -91,18 +94,21 @@ DIType* TypeTranslator::create_structure(const DWARFDie& type) {
 
 DIType* TypeTranslator::create_member(DIType* owner, const DWARFDie& member) {
   const bool is_base = member.getTag() == DW_TAG_inheritance;
-  const std::optional<uint64_t> offset = is_base || member.getTag() == DW_TAG_member ? offset_of(member) : std::nullopt;
+  const std::optional<uint64_t> offset =
+      is_base || member.getTag() == DW_TAG_member ? offset_of(member) : std::nullopt;
   DIType* type = offset ? translate(type_of(member)) : nullptr;
   if (type == nullptr) return nullptr;
   if (is_base) return builder_.createInheritance(owner, type, 8 * *offset, 0, llvm::DINode::FlagPublic);
   const uint64_t width = number_in(member, DW_AT_bit_size);
   if (width == 0)
-    return builder_.createMemberType(owner, name_of(member), nullptr, 0, 8 * bytes_of(member), 0, 8 * *offset, kNoFlags, type);
+    return builder_.createMemberType(owner, name_of(member), nullptr, 0, 8 * bytes_of(member), 0, 8 * *offset,
+                                     kNoFlags, type);
   // DWARF 2 counts from the highest bit.
   const uint64_t start = member.find(DW_AT_data_bit_offset)
                              ? number_in(member, DW_AT_data_bit_offset)
                              : 8 * *offset + bits_of(member) - number_in(member, DW_AT_bit_offset) - width;
-  return builder_.createBitFieldMemberType(owner, name_of(member), nullptr, 0, width, start, 8 * *offset, kNoFlags, type);
+  return builder_.createBitFieldMemberType(owner, name_of(member), nullptr, 0, width, start, 8 * *offset,
+                                           kNoFlags, type);
 }
 
 DIType* TypeTranslator::coordinates() {
@@ -110,7 +116,8 @@ DIType* TypeTranslator::coordinates() {
   DIType* word = builder_.createBasicType("unsigned int", 32, DW_ATE_unsigned);
   llvm::SmallVector<llvm::Metadata*> members;
   for (const char* name : {"x", "y", "z"})
-    members.push_back(builder_.createMemberType(nullptr, name, nullptr, 0, 32, 0, 32 * members.size(), kNoFlags, word));
+    members.push_back(
+        builder_.createMemberType(nullptr, name, nullptr, 0, 32, 0, 32 * members.size(), kNoFlags, word));
   return coordinates_ = builder_.createStructType(nullptr, "uint3", nullptr, 0, 96, 0, kNoFlags, nullptr,
                                                   builder_.getOrCreateArray(members));
 }

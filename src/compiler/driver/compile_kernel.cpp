@@ -58,7 +58,8 @@ CompiledKernel compile_kernel(const CompileRequest& request, const cpu::CpuModel
   std::unique_ptr<llvm::Module> module;
   probes::Table table;
   table.instrumentation = request.options.instrumentation;
-  run_timed("lower_kernel", [&] { module = lower_kernel(context, request.ptx, request.options.kernel, &table); });
+  run_timed("lower_kernel",
+            [&] { module = lower_kernel(context, request.ptx, request.options.kernel, &table); });
   if (request.options.vulkan)
     return spirv::compile_for_vulkan(*module, request.options, *request.options.vulkan);
   if (request.options.amd) return amd::compile_for_amd(*module, request.options, *request.options.amd);

@@ -23,7 +23,11 @@ constexpr uint64_t kSlotBytes = 16;
 class DebugAnnotator final : public Annotator {
  public:
   DebugAnnotator(Emitter& e, SourceMap& map, const debug::DwarfUnit& unit, const DWARFDie& function)
-      : e_(e), map_(map), unit_(unit), builder_(e.program().description->builder), types_(e.program().description->types) {
+      : e_(e),
+        map_(map),
+        unit_(unit),
+        builder_(e.program().description->builder),
+        types_(e.program().description->types) {
     llvm::DISubprogram* subprogram = create_subprogram(function, 0);
     map.begin(subprogram);
     e.SetCurrentDebugLocation(map.locate_entry());
@@ -35,7 +39,8 @@ class DebugAnnotator final : public Annotator {
   // Every thread of the block starts before one goes on, so that each has a frame to look at.
   void before() override {
     const llvm::DebugLoc location = e_.getCurrentDebugLocation();
-    if (!e_.routine().source.is_kernel || location.getLine() == 0 || std::exchange(has_started_, true)) return;
+    if (!e_.routine().source.is_kernel || location.getLine() == 0 || std::exchange(has_started_, true))
+      return;
     llvm::cast<llvm::Instruction>(e_.call(ir::Intrinsic::Yield))->setDebugLoc(map_.locate_entry());
   }
 
@@ -52,9 +57,10 @@ class DebugAnnotator final : public Annotator {
     const auto line = static_cast<unsigned>(debug::number_in(function, DW_AT_decl_line));
     // With no result type, `finish` shows none; results are not where the host's convention has them.
     return builder_.createFunction(
-        file, debug::name_of(function), toStringRef(function.findRecursively({DW_AT_MIPS_linkage_name, DW_AT_linkage_name})), file, line,
-        builder_.createSubroutineType(builder_.getOrCreateTypeArray({nullptr})), line, llvm::DINode::FlagPrototyped,
-        llvm::DISubprogram::SPFlagDefinition);
+        file, debug::name_of(function),
+        toStringRef(function.findRecursively({DW_AT_MIPS_linkage_name, DW_AT_linkage_name})), file, line,
+        builder_.createSubroutineType(builder_.getOrCreateTypeArray({nullptr})), line,
+        llvm::DINode::FlagPrototyped, llvm::DISubprogram::SPFlagDefinition);
   }
 
   // Through an integer, so that the slot stays in memory.
@@ -65,7 +71,8 @@ class DebugAnnotator final : public Annotator {
   void store_built_in_variables() {
     for (const auto& [name, intrinsic] : kBuiltInVariables) {
       built_in_.push_back(e_.allocate(kSlotBytes, kSlotBytes));
-      for (uint32_t axis = 0; axis < 3; ++axis) store(e_.call(intrinsic, e_.getInt32(axis)), built_in_.back(), 4 * axis);
+      for (uint32_t axis = 0; axis < 3; ++axis)
+        store(e_.call(intrinsic, e_.getInt32(axis)), built_in_.back(), 4 * axis);
     }
   }
 
@@ -82,9 +89,11 @@ class DebugAnnotator final : public Annotator {
     return is_indirect ? builder_.createExpression({DW_OP_deref}) : builder_.createExpression();
   }
 
-  void declare(const Scope& scope, llvm::DILocalVariable* variable, llvm::AllocaInst* slot, bool is_indirect) {
+  void declare(const Scope& scope, llvm::DILocalVariable* variable, llvm::AllocaInst* slot,
+               bool is_indirect) {
     builder_.insertDeclare(slot, variable, expression(is_indirect),
-                           llvm::DILocation::get(e_.getContext(), 0, 0, scope.block, scope.inlined_at), e_.GetInsertBlock());
+                           llvm::DILocation::get(e_.getContext(), 0, 0, scope.block, scope.inlined_at),
+                           e_.GetInsertBlock());
   }
 
   // One with no home is still described, and shows as optimised out.
@@ -94,10 +103,13 @@ class DebugAnnotator final : public Annotator {
     llvm::DIFile* file = scope.block->getFile();
     const auto line = static_cast<unsigned>(debug::number_in(entry, DW_AT_decl_line));
     llvm::DILocalVariable* variable =
-        argument != 0 ? builder_.createParameterVariable(scope.block, debug::name_of(entry), argument, file, line, type, true)
-                      : builder_.createAutoVariable(scope.block, debug::name_of(entry), file, line, type, true);
+        argument != 0
+            ? builder_.createParameterVariable(scope.block, debug::name_of(entry), argument, file, line, type,
+                                               true)
+            : builder_.createAutoVariable(scope.block, debug::name_of(entry), file, line, type, true);
     const debug::Home home = unit_.home_of(entry, e_.routine().body);
-    if (home.memory == nullptr && (home.registers.empty() || debug::bytes_of(entry) > sizeof(uint64_t))) return;
+    if (home.memory == nullptr && (home.registers.empty() || debug::bytes_of(entry) > sizeof(uint64_t)))
+      return;
     llvm::AllocaInst* slot = e_.allocate(kSlotBytes, kSlotBytes);
     declare(scope, variable, slot, home.memory != nullptr);
     store(home.memory != nullptr ? address_of(home) : e_.getInt64(0), slot);
@@ -108,7 +120,10 @@ class DebugAnnotator final : public Annotator {
   void describe_function(const Scope& scope, const DWARFDie& function) {
     describe_scope(scope, function);
     for (const auto& [row, slot] : llvm::zip(kBuiltInVariables, built_in_)) {
-      declare(scope, builder_.createAutoVariable(scope.block, row.first, scope.block->getFile(), 0, types_.coordinates(), true), slot, false);
+      declare(scope,
+              builder_.createAutoVariable(scope.block, row.first, scope.block->getFile(), 0,
+                                          types_.coordinates(), true),
+              slot, false);
     }
   }
 
@@ -116,19 +131,25 @@ class DebugAnnotator final : public Annotator {
     unsigned arguments = 0;
     for (const DWARFDie& entry : parent.children()) {
       if (debug::is_variable(entry)) {
-        describe_variable(scope, entry, entry.getTag() == DW_TAG_formal_parameter && llvm::isa<llvm::DISubprogram>(scope.block) ? ++arguments : 0);
+        describe_variable(
+            scope, entry,
+            entry.getTag() == DW_TAG_formal_parameter && llvm::isa<llvm::DISubprogram>(scope.block)
+                ? ++arguments
+                : 0);
         continue;
       }
       const auto [first, end] = unit_.instructions_of(entry, e_.routine().body);
       if (first >= end) continue;
       if (entry.getTag() == DW_TAG_lexical_block) {
-        const Scope inner = {builder_.createLexicalBlock(scope.block, scope.block->getFile(), 0, 0), scope.inlined_at};
+        const Scope inner = {builder_.createLexicalBlock(scope.block, scope.block->getFile(), 0, 0),
+                             scope.inlined_at};
         map_.enter(inner, first, end);
         describe_scope(inner, entry);
       } else if (entry.getTag() == DW_TAG_inlined_subroutine) {
-        const Scope inner = {create_subprogram(entry, first),
-                             llvm::DILocation::getDistinct(e_.getContext(), debug::number_in(entry, DW_AT_call_line), 0,
-                                                           scope.block, scope.inlined_at)};
+        const Scope inner = {
+            create_subprogram(entry, first),
+            llvm::DILocation::getDistinct(e_.getContext(), debug::number_in(entry, DW_AT_call_line), 0,
+                                          scope.block, scope.inlined_at)};
         map_.enter(inner, first, end);
         describe_function(inner, entry);
       }
@@ -144,9 +165,18 @@ class DebugAnnotator final : public Annotator {
     if (home.memory->space == ptx::Space::Shared) return describe_variable(scope, entry, 0);
     const bool is_built_in = llvm::is_contained(llvm::make_first_range(kBuiltInVariables), name);
     llvm::DIType* type = types_.translate(debug::type_of(entry));
-    if (!e_.routine().source.is_kernel || home.memory->is_extern || is_built_in || name.empty() || type == nullptr) return;
-    auto* slot = new llvm::GlobalVariable(e_.program().module, e_.getInt64Ty(), false, llvm::GlobalValue::PrivateLinkage, e_.getInt64(0));
-    slot->addDebugInfo(builder_.createGlobalVariableExpression(types_.scope_of(entry), name, "", scope.block->getFile(), 0, type, true, true, expression(true)));
+    if (!e_.routine().source.is_kernel || home.memory->is_extern || is_built_in || name.empty() ||
+        type == nullptr)
+      return;
+    auto* slot = new llvm::GlobalVariable(e_.program().module, e_.getInt64Ty(), false,
+                                          llvm::GlobalValue::PrivateLinkage, e_.getInt64(0));
+    llvm::DIScope* outer = types_.scope_of(entry);
+    llvm::SmallVector<llvm::StringRef> parts;
+    llvm::StringRef(name).split(parts, "::");
+    for (const llvm::StringRef part : llvm::drop_end(parts))
+      outer = builder_.createNameSpace(outer, part, false);
+    slot->addDebugInfo(builder_.createGlobalVariableExpression(
+        outer, parts.back(), "", scope.block->getFile(), 0, type, true, true, expression(true)));
     e_.CreateStore(address_of(home), slot);
   }
 

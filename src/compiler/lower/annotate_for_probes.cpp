@@ -9,7 +9,8 @@ using probes::SiteKind;
 
 // For one thread. Comparisons, conversions and changes of sign count as none.
 uint32_t count_operations(const ptx::Instruction& instruction) {
-  constexpr std::string_view kSingle[] = {"add", "sub", "mul", "div", "rcp", "sqrt", "rsqrt", "ex2", "lg2", "sin", "cos", "tanh", "atom", "red"};
+  constexpr std::string_view kSingle[] = {"add", "sub", "mul", "div", "rcp",  "sqrt", "rsqrt",
+                                          "ex2", "lg2", "sin", "cos", "tanh", "atom", "red"};
   if (instruction.types.empty() || !is_float(instruction.types[0])) return 0;
   const std::string_view opcode = instruction.form->opcode;
   const uint32_t elements = is_pair(instruction.types[0]) ? 2 : 1;
@@ -27,7 +28,8 @@ class ProbeAnnotator final : public Annotator {
   explicit ProbeAnnotator(Emitter& e) : e_(e), table_(*e.program().probes) {
     if (table_.instrumentation != Instrumentation::Checks || e.program().description == nullptr) return;
     const debug::DwarfUnit& unit = e.program().description->unit_of(e.routine().source);
-    if (const llvm::DWARFDie subprogram = unit.subprogram_of(e.routine().source)) find_frame_variables(unit, subprogram);
+    if (const llvm::DWARFDie subprogram = unit.subprogram_of(e.routine().source))
+      find_frame_variables(unit, subprogram);
   }
 
   void before() override {
@@ -41,8 +43,9 @@ class ProbeAnnotator final : public Annotator {
     const auto& names = e_.routine().body.names;
     const auto frame_pointer = names.find("%SP");
     const auto variable = frame_.find(e_.operand(2).value);
-    if (frame_pointer == names.end() || variable == frame_.end() || e_.operand(1).kind != Operand::Kind::Register ||
-        e_.operand(1).index != frame_pointer->second.index || bits_of(e_.type()) != 64) {
+    if (frame_pointer == names.end() || variable == frame_.end() ||
+        e_.operand(1).kind != Operand::Kind::Register || e_.operand(1).index != frame_pointer->second.index ||
+        bits_of(e_.type()) != 64) {
       return;
     }
     e_.write(0, e_.call(ir::Intrinsic::StartOf, {e_.read(0), e_.getInt64(variable->second)}));
@@ -52,15 +55,20 @@ class ProbeAnnotator final : public Annotator {
   void find_frame_variables(const debug::DwarfUnit& unit, const llvm::DWARFDie& scope) {
     for (const llvm::DWARFDie& entry : scope.children()) {
       find_frame_variables(unit, entry);
-      const debug::Home home = debug::is_variable(entry) ? unit.home_of(entry, e_.routine().body) : debug::Home();
-      if (home.memory == nullptr || home.memory->space != ptx::Space::Local || debug::bytes_of(entry) == 0) continue;
-      const uint64_t mark = add_object(table_, {debug::name_of(entry).str(), probes::Space::Local, debug::bytes_of(entry)});
+      const debug::Home home =
+          debug::is_variable(entry) ? unit.home_of(entry, e_.routine().body) : debug::Home();
+      if (home.memory == nullptr || home.memory->space != ptx::Space::Local || debug::bytes_of(entry) == 0)
+        continue;
+      const uint64_t mark =
+          add_object(table_, {debug::name_of(entry).str(), probes::Space::Local, debug::bytes_of(entry)});
       // Variables that share a place cannot be told apart.
       if (mark != 0 && !frame_.emplace(home.offset, mark).second) frame_.erase(home.offset);
     }
   }
 
-  Value* guard() { return e_.instruction().guard.is_present() ? e_.read(e_.instruction().guard) : e_.getTrue(); }
+  Value* guard() {
+    return e_.instruction().guard.is_present() ? e_.read(e_.instruction().guard) : e_.getTrue();
+  }
   uint32_t add(const probes::Site& site) { return add_site(table_, site, e_.getCurrentDebugLocation()); }
   void probe(const probes::Site& site) { probes::call_probe_if(e_, guard(), add(site)); }
 

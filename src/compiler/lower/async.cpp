@@ -21,7 +21,9 @@ llvm::Align alignment_at(const Emitter& e, uint64_t offset) {
 void store_words(Emitter& e, llvm::ArrayRef<Value*> words) {
   for (const auto& [i, word] : llvm::enumerate(words)) {
     const uint64_t offset = i * kWordBytes;
-    e.note_part(e.CreateAlignedStore(word, pointer_in(e, ir::Shared, e.operand(0), offset), alignment_at(e, offset)), offset, copy_bytes(e), true);
+    e.note_part(
+        e.CreateAlignedStore(word, pointer_in(e, ir::Shared, e.operand(0), offset), alignment_at(e, offset)),
+        offset, copy_bytes(e), true);
   }
 }
 
@@ -41,7 +43,8 @@ void lower_whole_copy(Emitter& e) {
   }
   llvm::SmallVector<Value*, 4> words;
   for (uint64_t offset = 0; offset < copy_bytes(e); offset += kWordBytes) {
-    llvm::LoadInst* word = e.CreateAlignedLoad(e.getInt32Ty(), pointer_in(e, ir::Global, e.operand(1), offset), alignment_at(e, offset));
+    llvm::LoadInst* word = e.CreateAlignedLoad(
+        e.getInt32Ty(), pointer_in(e, ir::Global, e.operand(1), offset), alignment_at(e, offset));
     e.note_part(word, offset, copy_bytes(e));
     words.push_back(word);
   }

@@ -260,7 +260,8 @@ Value* Emitter::call_library(const llvm::Twine& name, llvm::Type* result, llvm::
   return ir::call_pure(*this, llvm::Twine(ir::kLibraryPrefix) + name, result, operands);
 }
 
-void Emitter::note_part(llvm::Instruction* access, uint32_t offset, uint32_t whole_bytes, bool is_async) const {
+void Emitter::note_part(llvm::Instruction* access, uint32_t offset, uint32_t whole_bytes,
+                        bool is_async) const {
   if (program_.probes != nullptr) probes::set_part(*access, {offset, whole_bytes, is_async});
 }
 

@@ -83,7 +83,8 @@ class Emitter : public llvm::IRBuilder<> {
   Values call_warp_function(const std::string& name, llvm::ArrayRef<Value*> operands,
                             llvm::function_ref<Values(llvm::ArrayRef<Value*>)> body);
   // Tells probes which instruction an access is a part of.
-  void note_part(llvm::Instruction* access, uint32_t offset, uint32_t whole_bytes, bool is_async = false) const;
+  void note_part(llvm::Instruction* access, uint32_t offset, uint32_t whole_bytes,
+                 bool is_async = false) const;
   Value* constant_like(Value* model, uint64_t value);
 
   // Turns the registers into SSA values. Call it last.

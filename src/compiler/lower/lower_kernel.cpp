@@ -33,24 +33,29 @@ void declare(Routine& routine, llvm::Module& module) {
   routine.function->addFnAttr(llvm::Attribute::NullPointerIsValid);
 }
 
-// Only a module for debugging describes its variables, and only Checks can follow their addresses through memory.
+// Only a module for debugging describes its variables, and only Checks can follow their addresses through
+// memory.
 Instrumentation suited_to(const ptx::Module& source, Instrumentation wanted) {
   if (wanted == Instrumentation::Bounds && source.is_for_debugging) return Instrumentation::Checks;
   return wanted == Instrumentation::Debugger && !source.is_for_debugging ? Instrumentation::None : wanted;
 }
 
-void lower_program(const ptx::Module& source, const ptx::Function& kernel, llvm::Module& module, probes::Table* probes) {
+void lower_program(const ptx::Module& source, const ptx::Function& kernel, llvm::Module& module,
+                   probes::Table* probes) {
   Program program{source, module, {}, {}, {}};
   if (probes != nullptr) probes->instrumentation = suited_to(source, probes->instrumentation);
   if (probes != nullptr && probes->instrumentation != Instrumentation::None) program.probes = probes;
-  const bool is_for_debugger = program.probes != nullptr && probes->instrumentation == Instrumentation::Debugger;
+  const bool is_for_debugger =
+      program.probes != nullptr && probes->instrumentation == Instrumentation::Debugger;
   find_routines(program, kernel);
   for (Routine& routine : program.routines) declare(routine, module);
 
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   llvm::DIBuilder debug_info(module);
-  debug_info.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_C_plus_plus), debug_info.createFile(lower::kPtxFileName, ""),
-                               "anywarp", !is_for_debugger, "", 0, "", is_for_debugger ? llvm::DICompileUnit::FullDebug : llvm::DICompileUnit::LineTablesOnly);
+  debug_info.createCompileUnit(
+      llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_C_plus_plus),
+      debug_info.createFile(lower::kPtxFileName, ""), "anywarp", !is_for_debugger, "", 0, "",
+      is_for_debugger ? llvm::DICompileUnit::FullDebug : llvm::DICompileUnit::LineTablesOnly);
   lower::SourceDescription description(source, debug_info);
   if (program.probes != nullptr && source.is_for_debugging) program.description = &description;
   for (Routine& routine : program.routines) lower_function(program, routine, debug_info);

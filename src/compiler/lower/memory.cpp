@@ -251,8 +251,10 @@ void lower_st(Emitter& e) {
   if (is_indivisible_vector(e)) return store_whole_vector(e);
   for (const auto& [i, source] : llvm::enumerate(e.elements(1))) {
     Value* pointer = writable_pointer(e, e.operand(0), i * element_bytes(e));
-    set_semantics(
-        e, as_element(e, e.CreateAlignedStore(e.read_as(source, e.natural_type(source)), pointer, alignment_of(e, i)), i));
+    set_semantics(e, as_element(e,
+                                e.CreateAlignedStore(e.read_as(source, e.natural_type(source)), pointer,
+                                                     alignment_of(e, i)),
+                                i));
   }
 }
 

@@ -39,7 +39,7 @@ struct Program {
   llvm::GlobalVariable* dynamic_shared = nullptr;
   // Whether some barrier has a thread count. Only then does it matter which barrier an instruction names.
   bool counts_threads = false;
-  probes::Table* probes = nullptr;  // null without instrumentation
+  probes::Table* probes = nullptr;           // null without instrumentation
   SourceDescription* description = nullptr;  // null unless it has that, and was built with -G
 };
 

@@ -11,7 +11,8 @@ namespace anywarp::lower {
 // The DWARF of a module that was built with -G. A file's is read when one of its functions is first met.
 class SourceDescription {
  public:
-  SourceDescription(const ptx::Module& module, llvm::DIBuilder& builder) : builder(builder), types(builder), module_(module) {}
+  SourceDescription(const ptx::Module& module, llvm::DIBuilder& builder)
+      : builder(builder), types(builder), module_(module) {}
 
   const debug::DwarfUnit& unit_of(const ptx::Function& function) {
     const size_t first = ptx::first_section_after(module_, function);

@@ -6,8 +6,9 @@ void SourceMap::begin() {
   llvm::DIFile* file = builder_.createFile(kPtxFileName, "");
   const uint32_t line = routine_.source.position.line;
   llvm::DISubprogram* subprogram = builder_.createFunction(
-      file, routine_.source.name, "", file, line, builder_.createSubroutineType(builder_.getOrCreateTypeArray({})), line,
-      llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagDefinition | llvm::DISubprogram::SPFlagOptimized);
+      file, routine_.source.name, "", file, line,
+      builder_.createSubroutineType(builder_.getOrCreateTypeArray({})), line, llvm::DINode::FlagZero,
+      llvm::DISubprogram::SPFlagDefinition | llvm::DISubprogram::SPFlagOptimized);
   routine_.function->setSubprogram(subprogram);
   enter({subprogram}, 0, scopes_.size());
 }
@@ -16,7 +17,9 @@ void SourceMap::begin(llvm::DISubprogram* subprogram) {
   routine_.function->setSubprogram(subprogram);
   enter({subprogram}, 0, scopes_.size());
   const auto& instructions = routine_.body.instructions;
-  prologue_ = llvm::find_if(instructions, [](const ptx::Instruction& one) { return one.source.column != 0; }) - instructions.begin();
+  prologue_ =
+      llvm::find_if(instructions, [](const ptx::Instruction& one) { return one.source.column != 0; }) -
+      instructions.begin();
 }
 
 void SourceMap::enter(const Scope& scope, size_t first, size_t end) {
@@ -31,7 +34,8 @@ llvm::DILocation* SourceMap::locate_entry() const {
 
 llvm::DILocation* SourceMap::locate(size_t instruction) {
   if (instruction < prologue_) return locate_entry();
-  const auto [position, source] = std::tie(routine_.body.instructions[instruction].position, routine_.body.instructions[instruction].source);
+  const auto [position, source] = std::tie(routine_.body.instructions[instruction].position,
+                                           routine_.body.instructions[instruction].source);
   const auto [block, inlined_at] = scopes_[instruction];
   llvm::LLVMContext& context = block->getContext();
   if (source.line == 0 || !program_.source.source_files.contains(source.file)) {

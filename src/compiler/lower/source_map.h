@@ -6,7 +6,8 @@
 
 namespace anywarp::lower {
 
-// Gives a function's instructions their debug locations: the source line if the PTX has one, else the PTX line.
+// Gives a function's instructions their debug locations: the source line if the PTX has one, else the PTX
+// line.
 class SourceMap {
  public:
   struct Scope {
@@ -17,7 +18,8 @@ class SourceMap {
   SourceMap(const Program& program, const Routine& routine, llvm::DIBuilder& builder)
       : program_(program), routine_(routine), builder_(builder), scopes_(routine.body.instructions.size()) {}
 
-  // One of these comes first. The second is for a debugger, which must not stop before the arguments have been stored.
+  // One of these comes first. The second is for a debugger, which must not stop before the arguments have
+  // been stored.
   void begin();
   void begin(llvm::DISubprogram* subprogram);
   // An inner scope is entered after those round it.

@@ -52,12 +52,15 @@ Value* is_misaligned(llvm::IRBuilderBase& builder, Value* root, llvm::ArrayRef<M
 
 void probe_group(Value* root, llvm::ArrayRef<Member> members, Value* object, Table& table) {
   llvm::IRBuilder<> builder(members[0].access);
-  const Site range = {.kind = SiteKind::Range, .space = members[0].site.space, .count = static_cast<uint32_t>(members.size())};
+  const Site range = {.kind = SiteKind::Range,
+                      .space = members[0].site.space,
+                      .count = static_cast<uint32_t>(members.size())};
   const uint32_t number = add_site(table, range, members[0].access->getDebugLoc());
   for (const Member& member : members) add_site(table, member.site, member.access->getDebugLoc());
   const auto word = [&](uint32_t index) {
-    return builder.CreateTrunc(builder.CreateLoad(builder.getInt64Ty(), word_pointer(builder, builder.getInt32(index))),
-                               root->getType());
+    return builder.CreateTrunc(
+        builder.CreateLoad(builder.getInt64Ty(), word_pointer(builder, builder.getInt32(index))),
+        root->getType());
   };
   Value* offset = builder.CreateSub(root, word(2 * number));
   Value* is_outside = builder.CreateICmpUGE(offset, word(2 * number + 1));

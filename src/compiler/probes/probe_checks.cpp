@@ -30,7 +30,8 @@ class Rejoins {
   explicit Rejoins(llvm::Function& kernel) : post_dominators_(kernel) {
     for (BasicBlock& block : kernel) {
       if (llvm::none_of(block, is_work)) continue;
-      for ([[maybe_unused]] BasicBlock* before : llvm::inverse_depth_first_ext(&block, lead_to_work_)) {}
+      for ([[maybe_unused]] BasicBlock* before : llvm::inverse_depth_first_ext(&block, lead_to_work_)) {
+      }
     }
   }
 
@@ -39,8 +40,8 @@ class Rejoins {
     const auto [entry, is_new] = found_.try_emplace(start, nullptr);
     if (!is_new) return entry->second;
     BasicBlock* last = start;
-    for (auto* node = post_dominators_[start]->getIDom(); node != nullptr && lead_to_work_.count(node->getBlock()) != 0;
-         node = node->getIDom()) {
+    for (auto* node = post_dominators_[start]->getIDom();
+         node != nullptr && lead_to_work_.count(node->getBlock()) != 0; node = node->getIDom()) {
       last = node->getBlock();
     }
     return entry->second = llvm::is_contained(llvm::depth_first(last), start) ? nullptr : last;
@@ -52,14 +53,16 @@ class Rejoins {
   llvm::DenseMap<BasicBlock*, BasicBlock*> found_;
 };
 
-// A compiler can merge the store before an early return with the kernel's last. The result has the earlier line.
+// A compiler can merge the store before an early return with the kernel's last. The result has the earlier
+// line.
 bool has_later_work(BasicBlock* start, const llvm::DebugLoc& collective) {
   const auto is_later = [&](const Instruction& instruction) {
     const llvm::DebugLoc& own = instruction.getDebugLoc();
     if (!is_work(instruction) || !own || !collective) return false;
     return own->getFile() != collective->getFile() || own.getLine() >= collective.getLine();
   };
-  return llvm::any_of(llvm::depth_first(start), [&](BasicBlock* block) { return llvm::any_of(*block, is_later); });
+  return llvm::any_of(llvm::depth_first(start),
+                      [&](BasicBlock* block) { return llvm::any_of(*block, is_later); });
 }
 
 bool may_wait(llvm::Function& function) {
@@ -68,7 +71,8 @@ bool may_wait(llvm::Function& function) {
   };
   for (auto component = llvm::scc_begin(&function); !component.isAtEnd(); ++component) {
     if (!component.hasCycle() && !function.hasLocalLinkage()) continue;
-    if (llvm::any_of(*component, [&](BasicBlock* block) { return llvm::any_of(*block, is_watched_read); })) return true;
+    if (llvm::any_of(*component, [&](BasicBlock* block) { return llvm::any_of(*block, is_watched_read); }))
+      return true;
   }
   return false;
 }
@@ -76,7 +80,11 @@ bool may_wait(llvm::Function& function) {
 class CheckProber {
  public:
   CheckProber(llvm::Function& function, Table& table)
-      : function_(function), table_(table), builder_(function.getContext()), tags_(function, table), rejoins_(function) {}
+      : function_(function),
+        table_(table),
+        builder_(function.getContext()),
+        tags_(function, table),
+        rejoins_(function) {}
 
   void run() {
     table_.may_wait |= may_wait(function_);
@@ -110,7 +118,8 @@ class CheckProber {
   void probe(Instruction& instruction) {
     if (is_access(instruction)) return probe_access(instruction);
     if (const auto* fence = llvm::dyn_cast<llvm::FenceInst>(&instruction)) {
-      const bool is_for_block = fence->getSyncScopeID() == fence->getContext().getOrInsertSyncScopeID(ir::kBlockScope);
+      const bool is_for_block =
+          fence->getSyncScopeID() == fence->getContext().getOrInsertSyncScopeID(ir::kBlockScope);
       call_probe(builder_, add({.kind = SiteKind::Fence, .is_for_block = is_for_block}));
     } else if (instruction.isTerminator() && instruction.getNumSuccessors() > 1) {
       probe_use(instruction.getOperand(0));
@@ -123,14 +132,18 @@ class CheckProber {
     Site site = describe_access(access);
     llvm::Use& pointer = *pointer_operand(access);
     const auto* fixed = llvm::dyn_cast<llvm::ConstantExpr>(pointer.get());
-    if (site.space == Space::Parameter && (fixed != nullptr || llvm::isa<llvm::ConstantPointerNull>(pointer.get()))) return;
+    if (site.space == Space::Parameter &&
+        (fixed != nullptr || llvm::isa<llvm::ConstantPointerNull>(pointer.get())))
+      return;
 
-    Value* stored = site.kind == SiteKind::Load ? nullptr : access.getOperand(site.kind == SiteKind::Store ? 0 : 1);
+    Value* stored =
+        site.kind == SiteKind::Load ? nullptr : access.getOperand(site.kind == SiteKind::Store ? 0 : 1);
     probe_use(pointer);
     Value* address = call_probe(builder_, add(site),
                                 {generic_address(builder_, pointer), tags_.object(pointer),
                                  stored != nullptr ? stored : builder_.getInt64(0)});
-    pointer.set(builder_.CreateAddrSpaceCast(builder_.CreateIntToPtr(address, builder_.getPtrTy()), pointer->getType()));
+    pointer.set(builder_.CreateAddrSpaceCast(builder_.CreateIntToPtr(address, builder_.getPtrTy()),
+                                             pointer->getType()));
     if (!access.use_empty()) take_tag_from_probe(access);
     if (site.kind == SiteKind::Store) {
       Value* tag = tags_.undefined(stored);
@@ -154,7 +167,8 @@ class CheckProber {
     const auto [entry, is_new] = rejoin_sites_.try_emplace(block);
     if (is_new) {
       const auto work = llvm::find_if(*block, is_work);
-      entry->second = add_site(table_, {SiteKind::Rejoin}, (work != block->end() ? *work : block->back()).getDebugLoc());
+      entry->second =
+          add_site(table_, {SiteKind::Rejoin}, (work != block->end() ? *work : block->back()).getDebugLoc());
       llvm::IRBuilder<> there(block, block->getFirstInsertionPt());
       call_probe(there, entry->second);
     }
@@ -167,12 +181,15 @@ class CheckProber {
       case Intrinsic::Print: call_probe(builder_, add({SiteKind::Print}), {operand(0), operand(1)}); break;
       case Intrinsic::Barrier:
       case Intrinsic::BarrierCount:
-        call_probe(builder_, add({.kind = SiteKind::Barrier, .partner = rejoin_site(call), .is_aligned = operand(0) == builder_.getTrue()}));
+        call_probe(builder_, add({.kind = SiteKind::Barrier,
+                                  .partner = rejoin_site(call),
+                                  .is_aligned = operand(0) == builder_.getTrue()}));
         break;
       case Intrinsic::NamedBarrier: call_probe(builder_, add({SiteKind::Barrier})); break;
       case Intrinsic::WarpSync:
       case Intrinsic::Ballot:
-        call_probe(builder_, add({.kind = SiteKind::Collective, .partner = rejoin_site(call)}), {operand(0), builder_.getInt32(kNoLane)});
+        call_probe(builder_, add({.kind = SiteKind::Collective, .partner = rejoin_site(call)}),
+                   {operand(0), builder_.getInt32(kNoLane)});
         break;
       case Intrinsic::Shuffle:
         call_probe(builder_, add({.kind = SiteKind::Collective, .partner = rejoin_site(call)}),

@@ -7,7 +7,8 @@ namespace anywarp::probes {
 
 void probe_counts(llvm::Function& function, Table& table) {
   for (llvm::Instruction* access : ir::instructions_of(function)) {
-    if (!is_access(*access) || access->hasMetadata(kOwnAccessMetadata) || part_of(*access).offset != 0) continue;
+    if (!is_access(*access) || access->hasMetadata(kOwnAccessMetadata) || part_of(*access).offset != 0)
+      continue;
     const Site site = describe_access(*access);
     if (site.space != Space::Generic && site.space != Space::Global && site.space != Space::Shared) continue;
     llvm::IRBuilder<> builder(access);

@@ -38,15 +38,19 @@ void append_words(llvm::IRBuilderBase& builder, llvm::SmallVectorImpl<Value*>& l
 void set_part(llvm::Instruction& access, const Part& part) {
   llvm::LLVMContext& context = access.getContext();
   const std::array<uint32_t, 3> fields = {part.offset, part.whole_bytes, part.is_async};
-  access.setMetadata(kPartMetadata, llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(
-                                                                   llvm::ConstantDataArray::get(context, fields))));
+  access.setMetadata(kPartMetadata,
+                     llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(
+                                                    llvm::ConstantDataArray::get(context, fields))));
 }
 
 Part part_of(const llvm::Instruction& access) {
   const llvm::MDNode* node = access.getMetadata(kPartMetadata);
-  if (node == nullptr) return {0, static_cast<uint32_t>(access.getDataLayout().getTypeStoreSize(accessed_type(access)))};
+  if (node == nullptr)
+    return {0, static_cast<uint32_t>(access.getDataLayout().getTypeStoreSize(accessed_type(access)))};
   const auto* fields = llvm::mdconst::extract<llvm::ConstantDataArray>(node->getOperand(0));
-  const auto field = [&](unsigned index) { return static_cast<uint32_t>(fields->getElementAsInteger(index)); };
+  const auto field = [&](unsigned index) {
+    return static_cast<uint32_t>(fields->getElementAsInteger(index));
+  };
   return {field(0), field(1), field(2) != 0};
 }
 
@@ -64,7 +68,7 @@ Space space_numbered(unsigned address_space) {
 Site describe_access(const llvm::Instruction& access) {
   const Part part = part_of(access);
   const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&access);
-  return {.kind = is_read_modify_write(access) ? SiteKind::Atomic
+  return {.kind = is_read_modify_write(access)        ? SiteKind::Atomic
                   : llvm::isa<llvm::LoadInst>(access) ? SiteKind::Load
                                                       : SiteKind::Store,
           .space = space_numbered(space_of(access)),
@@ -72,8 +76,8 @@ Site describe_access(const llvm::Instruction& access) {
           .alignment = static_cast<uint32_t>(alignment_of(access).value()),
           .vector_bytes = part.whole_bytes,
           .is_strong = access.isAtomic() || access.isVolatile(),
-          .is_for_block =
-              llvm::getAtomicSyncScopeID(&access) == access.getContext().getOrInsertSyncScopeID(ir::kBlockScope),
+          .is_for_block = llvm::getAtomicSyncScopeID(&access) ==
+                          access.getContext().getOrInsertSyncScopeID(ir::kBlockScope),
           .releases = llvm::isReleaseOrStronger(ordering_of(access)),
           .is_used = !access.use_empty(),
           .is_exchange = update != nullptr && update->getOperation() == llvm::AtomicRMWInst::Xchg,
@@ -101,7 +105,8 @@ Value* call_probe(llvm::IRBuilderBase& builder, uint32_t site, llvm::ArrayRef<Va
   return ir::call(builder, ir::Intrinsic::Probe, list);
 }
 
-void call_probe_if(llvm::IRBuilderBase& builder, Value* condition, uint32_t site, llvm::ArrayRef<Value*> operands) {
+void call_probe_if(llvm::IRBuilderBase& builder, Value* condition, uint32_t site,
+                   llvm::ArrayRef<Value*> operands) {
   if (condition == builder.getFalse()) return;
   llvm::SmallVector<Value*, 5> list = {condition, builder.getInt32(site)};
   append_words(builder, list, operands, 5);
@@ -109,7 +114,8 @@ void call_probe_if(llvm::IRBuilderBase& builder, Value* condition, uint32_t site
 }
 
 void call_probe_together(llvm::IRBuilderBase& builder, uint32_t site, Value* word) {
-  builder.CreateStore(as_word(builder, word), own_word_pointer(builder))->setMetadata(kOwnAccessMetadata, llvm::MDNode::get(builder.getContext(), {}));
+  builder.CreateStore(as_word(builder, word), own_word_pointer(builder))
+      ->setMetadata(kOwnAccessMetadata, llvm::MDNode::get(builder.getContext(), {}));
   call_probe(builder, site, ir::call(builder, ir::Intrinsic::ActiveMask));
 }
 
@@ -131,8 +137,8 @@ Value* generic_address(llvm::IRBuilderBase& builder, Value* pointer) {
 Value* as_word(llvm::IRBuilderBase& builder, Value* value) {
   llvm::Type* type = value->getType();
   if (type->isPointerTy()) return builder.CreatePtrToInt(value, builder.getInt64Ty());
-  return builder.CreateZExtOrTrunc(builder.CreateBitCast(value, builder.getIntNTy(type->getPrimitiveSizeInBits())),
-                                   builder.getInt64Ty());
+  return builder.CreateZExtOrTrunc(
+      builder.CreateBitCast(value, builder.getIntNTy(type->getPrimitiveSizeInBits())), builder.getInt64Ty());
 }
 
 }  // namespace anywarp::probes

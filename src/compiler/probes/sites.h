@@ -28,7 +28,8 @@ uint32_t add_site(Table& table, Site site, const llvm::DebugLoc& location);
 uint64_t add_object(Table& table, Object object);
 
 // Operands are widened to 64 bits, and missing ones are 0.
-llvm::Value* call_probe(llvm::IRBuilderBase& builder, uint32_t site, llvm::ArrayRef<llvm::Value*> operands = {});
+llvm::Value* call_probe(llvm::IRBuilderBase& builder, uint32_t site,
+                        llvm::ArrayRef<llvm::Value*> operands = {});
 void call_probe_if(llvm::IRBuilderBase& builder, llvm::Value* condition, uint32_t site,
                    llvm::ArrayRef<llvm::Value*> operands = {});
 // Waits for the lanes of the warp that will come here too, and then calls the probe with them.

@@ -18,9 +18,13 @@ namespace {
 using llvm::Instruction;
 using llvm::Value;
 
-bool is_none(const Value* tag) { return llvm::isa<llvm::ConstantInt>(tag) && llvm::cast<llvm::Constant>(tag)->isNullValue(); }
+bool is_none(const Value* tag) {
+  return llvm::isa<llvm::ConstantInt>(tag) && llvm::cast<llvm::Constant>(tag)->isNullValue();
+}
 
-bool can_be_address(const llvm::Type* type) { return type->isPointerTy() || type->isIntegerTy(32) || type->isIntegerTy(64); }
+bool can_be_address(const llvm::Type* type) {
+  return type->isPointerTy() || type->isIntegerTy(32) || type->isIntegerTy(64);
+}
 
 Value* either(llvm::IRBuilderBase& builder, Value* a, Value* b) {
   if (is_none(a) || is_none(b)) return is_none(a) ? b : a;
@@ -57,15 +61,18 @@ Tags::Tags(llvm::Function& function, Table& table)
 llvm::Constant* Tags::object_of_variable(llvm::GlobalVariable& variable) {
   const uint64_t bytes = variable.getDataLayout().getTypeAllocSize(variable.getValueType());
   if (bytes == 0 && variable.getAddressSpace() != ir::Shared) return none_;
-  const uint64_t mark = add_object(table_, {source_name(variable), space_numbered(variable.getAddressSpace()), bytes});
+  const uint64_t mark =
+      add_object(table_, {source_name(variable), space_numbered(variable.getAddressSpace()), bytes});
   if (mark == 0) return none_;
   llvm::IRBuilder<> folder(variable.getContext());
-  return llvm::cast<llvm::Constant>(folder.CreateAdd(generic_address(folder, &variable), folder.getInt64(mark)));
+  return llvm::cast<llvm::Constant>(
+      folder.CreateAdd(generic_address(folder, &variable), folder.getInt64(mark)));
 }
 
 Value* Tags::object(Value* value) {
   if (Value* known = objects_.lookup(value)) return known;
-  if (auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(value)) return objects_[value] = object_of_variable(*variable);
+  if (auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(value))
+    return objects_[value] = object_of_variable(*variable);
   const auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(value);
   const bool is_offset = expression != nullptr && llvm::all_of(llvm::drop_begin(expression->operand_values()),
                                                                llvm::IsaPred<llvm::ConstantInt>);
@@ -103,7 +110,8 @@ Value* Tags::derive_object(llvm::IRBuilderBase& builder, Instruction& instructio
     return builder.CreateAdd(instruction.getOperand(0), instruction.getOperand(1));
   }
   if (auto* frame = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
-    const uint64_t mark = add_object(table_, {"", Space::Local, *frame->getAllocationSize(frame->getDataLayout())});
+    const uint64_t mark =
+        add_object(table_, {"", Space::Local, *frame->getAllocationSize(frame->getDataLayout())});
     llvm::IRBuilder<> after(frame->getNextNode());
     return mark == 0 ? none_ : after.CreateAdd(generic_address(after, frame), after.getInt64(mark));
   }
@@ -140,8 +148,9 @@ Value* Tags::derive_undefined(llvm::IRBuilderBase& builder, Instruction& instruc
   }
   // These join the fields of a word, or pick one, so a part of the result may be defined.
   const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-  const bool mixes_fields = is_logic || (call != nullptr && (call->getIntrinsicID() == llvm::Intrinsic::fshl ||
-                                                             call->getIntrinsicID() == llvm::Intrinsic::fshr));
+  const bool mixes_fields =
+      is_logic || (call != nullptr && (call->getIntrinsicID() == llvm::Intrinsic::fshl ||
+                                       call->getIntrinsicID() == llvm::Intrinsic::fshr));
   Value* tag = nullptr;
   for (Value* input : ir::inputs_of(instruction)) {
     if (llvm::isa<llvm::Constant>(input)) continue;

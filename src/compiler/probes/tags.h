@@ -6,8 +6,8 @@
 
 namespace anywarp::probes {
 
-// Adds code that computes two tags (contract/probes.h) beside each value of a function: the object that it points
-// into, and where it became undefined. In doubt a tag is 0, which reports nothing.
+// Adds code that computes two tags (contract/probes.h) beside each value of a function: the object that it
+// points into, and where it became undefined. In doubt a tag is 0, which reports nothing.
 class Tags {
  public:
   Tags(llvm::Function& function, Table& table);

@@ -20,12 +20,14 @@ class Assembler {
         lexer.expect(":");
         continue;
       }
-      const std::optional<Type> type = lexer.at(TokenKind::Dotted) ? type_named(lexer.peek().text.substr(1)) : std::nullopt;
+      const std::optional<Type> type =
+          lexer.at(TokenKind::Dotted) ? type_named(lexer.peek().text.substr(1)) : std::nullopt;
       if (!type || bits_of(*type) > 64) lexer.fail_expected("a label, or data such as '.b8 0'");
       lexer.take();
       do {
         const uint64_t value = parse_value(lexer);
-        for (unsigned shift = 0; shift < bits_of(*type); shift += 8) bytes += static_cast<char>(value >> shift);
+        for (unsigned shift = 0; shift < bits_of(*type); shift += 8)
+          bytes += static_cast<char>(value >> shift);
       } while (lexer.accept(","));
     }
   }
@@ -46,7 +48,8 @@ class Assembler {
 
   uint64_t parse_value(Lexer& lexer) {
     uint64_t value = lexer.at("-") ? 0 : parse_term(lexer);
-    while (lexer.at("+") || lexer.at("-")) value += lexer.take().text == "+" ? parse_term(lexer) : -parse_term(lexer);
+    while (lexer.at("+") || lexer.at("-"))
+      value += lexer.take().text == "+" ? parse_term(lexer) : -parse_term(lexer);
     return value;
   }
 
@@ -57,8 +60,9 @@ class Assembler {
 }  // namespace
 
 size_t first_section_after(const Module& module, const Function& function) {
-  return std::ranges::count_if(module.sections,
-                               [&](const Section& section) { return section.body.position().line < function.position.line; });
+  return std::ranges::count_if(module.sections, [&](const Section& section) {
+    return section.body.position().line < function.position.line;
+  });
 }
 
 DebugSections assemble_debug_sections(const Module& module, size_t first) {
@@ -68,7 +72,8 @@ DebugSections assemble_debug_sections(const Module& module, size_t first) {
   }
   Assembler assembler;
   // The first round finds the labels.
-  for (size_t index = 0; index < 2 * (end - first); ++index) assembler.assemble(module.sections[first + index % (end - first)]);
+  for (size_t index = 0; index < 2 * (end - first); ++index)
+    assembler.assemble(module.sections[first + index % (end - first)]);
   return std::move(assembler.result);
 }
 

@@ -4,7 +4,8 @@
 
 namespace anywarp::ptx {
 
-// The DWARF of one source file, as bytes. An address in it is a symbol's index plus 1, above an offset of 32 bits.
+// The DWARF of one source file, as bytes. An address in it is a symbol's index plus 1, above an offset of 32
+// bits.
 struct DebugSections {
   std::map<std::string, std::string> bytes;  // by names such as "debug_info"
   std::vector<std::string_view> symbols;

@@ -204,8 +204,10 @@ class Linker {
       raise(version, module.outline.version);
       raise(target, module.outline.target);
     }
-    const bool is_for_debugging = std::ranges::any_of(modules_, [](const Module& module) { return module.outline.is_for_debugging; });
-    return fmt::format(".version {}\n.target {}{}\n.address_size 64\n\n", version, target, is_for_debugging ? ", debug" : "");
+    const bool is_for_debugging =
+        std::ranges::any_of(modules_, [](const Module& module) { return module.outline.is_for_debugging; });
+    return fmt::format(".version {}\n.target {}{}\n.address_size 64\n\n", version, target,
+                       is_for_debugging ? ", debug" : "");
   }
 
   Names names_to_change(size_t index) const {

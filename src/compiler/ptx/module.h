@@ -59,7 +59,7 @@ struct Function : Prototype {
 
 struct Section {
   std::string_view name;  // with its dot
-  Lexer body;  // at the '{'
+  Lexer body;             // at the '{'
 };
 
 struct Module {

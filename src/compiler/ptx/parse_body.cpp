@@ -103,8 +103,8 @@ class BodyParser {
     return location;
   }
 
-  // Code that was inlined from a library stands at the user's line. Line 0 belongs to no statement, and leaves
-  // the last in force.
+  // Code that was inlined from a library stands at the user's line. Line 0 belongs to no statement, and
+  // leaves the last in force.
   void parse_location() {
     const SourceLocation own = parse_file_line_column();
     if (own.line != 0) source_ = own;

@@ -25,7 +25,8 @@ constexpr size_t kStaggerBytes = 4096 + runtime::limits::kAlignment;
 constexpr size_t kStaggerSteps = 16;
 
 [[noreturn]] void reject_system(const char* action) {
-  runtime::reject(CUDA_ERROR_OUT_OF_MEMORY, "out of memory: the check cannot {}: {}", action, std::strerror(errno));
+  runtime::reject(CUDA_ERROR_OUT_OF_MEMORY, "out of memory: the check cannot {}: {}", action,
+                  std::strerror(errno));
 }
 
 }  // namespace
@@ -43,7 +44,8 @@ Arena::Arena() {
 int Arena::protection() const { return openings_ != 0 || is_open_for_now_ ? kAccessible : PROT_NONE; }
 
 void Arena::protect(Address start, Address end, int access) const {
-  if (start < end && mprotect(reinterpret_cast<void*>(start), end - start, access) != 0) reject_system("protect memory");
+  if (start < end && mprotect(reinterpret_cast<void*>(start), end - start, access) != 0)
+    reject_system("protect memory");
 }
 
 Address Arena::take(size_t bytes, const std::function<void(Address)>& prepare) {
@@ -83,7 +85,8 @@ void Arena::give_back(Address start) {
   const std::lock_guard lock(mutex_);
   const auto slot = std::prev(slots_.upper_bound(start));
   // Unlike advice, this frees the page tables too. If it fails, the slot stays taken.
-  if (mmap(reinterpret_cast<void*>(slot->first), slot->second - slot->first, protection(), kFlags | MAP_FIXED, -1, 0) != MAP_FAILED)
+  if (mmap(reinterpret_cast<void*>(slot->first), slot->second - slot->first, protection(), kFlags | MAP_FIXED,
+           -1, 0) != MAP_FAILED)
     slots_.erase(slot);
 }
 

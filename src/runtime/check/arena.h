@@ -10,8 +10,9 @@ namespace anywarp::check {
 
 using runtime::Address;
 
-// Addresses for allocations, far apart and seldom reused, so that a stray or a late access meets no other. While
-// the arena is open, the gaps can be read and written too, which lets a faulty kernel go on. Thread-safe.
+// Addresses for allocations, far apart and seldom reused, so that a stray or a late access meets no other.
+// While the arena is open, the gaps can be read and written too, which lets a faulty kernel go on.
+// Thread-safe.
 class Arena {
  public:
   // It starts out closed. Throws CUDA_ERROR_OUT_OF_MEMORY, like take.

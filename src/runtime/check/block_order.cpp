@@ -50,7 +50,8 @@ bool BlockOrder::is_earlier_in_block(Record theirs, Record ours) {
   if (time < warp.warp_times[their_thread / kLanes] || time + 1 == last_time_) return true;
   if (their_thread / kLanes == thread / kLanes) {
     if (time < warp.synced) return true;
-    if (warp.has_lane_times && time < lane_times_[thread / kLanes][thread % kLanes][their_thread % kLanes]) return true;
+    if (warp.has_lane_times && time < lane_times_[thread / kLanes][thread % kLanes][their_thread % kLanes])
+      return true;
   }
   return has_acquired_ && is_released(theirs, ours, true);
 }
@@ -60,10 +61,12 @@ bool BlockOrder::is_released(Record theirs, Record ours, bool is_same_block) {
   if (acquired == 0) return false;
   const uint32_t warp = operation_.thread_of(theirs) / kLanes;
   const uint32_t time = operation_.time_of(theirs);
-  const Record key = operation_.identify(operation_.block_of(theirs), warp * kLanes) | time | (is_same_block ? kByMany : 0);
+  const Record key =
+      operation_.identify(operation_.block_of(theirs), warp * kLanes) | time | (is_same_block ? kByMany : 0);
   if (last_release_.first != key || last_release_.second == ReleaseLog::kNever) {
     const uint32_t looked_for = time + 1 == last_time_ ? 0 : time;
-    last_release_ = {key, operation_.releases->first_release(operation_.block_of(theirs), warp, looked_for, is_same_block)};
+    last_release_ = {key, operation_.releases->first_release(operation_.block_of(theirs), warp, looked_for,
+                                                             is_same_block)};
   }
   return last_release_.second <= acquired;
 }
@@ -82,7 +85,9 @@ void BlockOrder::barrier() {
     fenced = std::max(fenced, warp.fenced);
     acquired = std::max(acquired, warp.acquired);
   }
-  for (Warp& warp : warps_) std::tie(warp.now, warp.synced, warp.fenced, warp.acquired) = std::tie(barrier_time_, barrier_time_, fenced, acquired);
+  for (Warp& warp : warps_)
+    std::tie(warp.now, warp.synced, warp.fenced, warp.acquired) =
+        std::tie(barrier_time_, barrier_time_, fenced, acquired);
 }
 
 void BlockOrder::sync_lanes(uint32_t warp, uint32_t lanes, bool is_whole_warp) {
@@ -125,7 +130,9 @@ void BlockOrder::fence(uint32_t thread, bool is_for_block) {
     if (own.warp_times[warp] != 0 && warp != thread / kLanes) pasts[count++] = {warp, own.warp_times[warp]};
   }
   own.fenced = checker_.next_fence();
-  operation_.releases->add(operation_.block_of(identity_), {own.fenced, is_for_block, own.acquired, publications_}, std::span(pasts).first(count));
+  operation_.releases->add(operation_.block_of(identity_),
+                           {own.fenced, is_for_block, own.acquired, publications_},
+                           std::span(pasts).first(count));
 }
 
 void BlockOrder::publish(uint32_t thread, Address address) {

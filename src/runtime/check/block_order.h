@@ -5,8 +5,8 @@
 
 namespace anywarp::check {
 
-// Which accesses of a launch come before a thread of the block that a worker is running. Each warp has a time, which
-// moves on when the warp synchronises.
+// Which accesses of a launch come before a thread of the block that a worker is running. Each warp has a
+// time, which moves on when the warp synchronises.
 class BlockOrder {
  public:
   BlockOrder(Checker& checker, Operation& operation);
@@ -24,22 +24,27 @@ class BlockOrder {
     const Record difference = (theirs ^ ours) & identity_mask_;
     if (operation_of(difference) != 0) return streams.is_earlier(operation_of(theirs));
     if (difference == 0) return true;
-    if ((difference & block_mask_) == 0) return (theirs & last_time_) < barrier_time_ || is_earlier_in_block(theirs, ours);
+    if ((difference & block_mask_) == 0)
+      return (theirs & last_time_) < barrier_time_ || is_earlier_in_block(theirs, ours);
     return has_acquired_ && is_released(theirs, ours, false);
   }
 
   // The usual cases of that.
-  bool is_before_barrier(Record theirs) const { return (theirs & block_and_time_mask_) - identity_ < barrier_time_; }
+  bool is_before_barrier(Record theirs) const {
+    return (theirs & block_and_time_mask_) - identity_ < barrier_time_;
+  }
   bool is_earlier_in_warp(Record theirs, Record ours, uint32_t thread) const {
     const Record apart = (theirs ^ ours) & identity_mask_;
-    return apart < warp_span_ && (theirs & last_time_) < (apart == 0 ? last_time_ : all_warps_[thread / kLanes].synced);
+    return apart < warp_span_ &&
+           (theirs & last_time_) < (apart == 0 ? last_time_ : all_warps_[thread / kLanes].synced);
   }
   // Whether all three are of one moment, and `ours` is in no other warp, or block, than both the others are.
   template <bool kMustShareBlock>
   bool adds_nothing(Record first, Record second, Record ours) const {
     const Record moment = kMustShareBlock ? block_and_time_mask_ : ~Record{0} << kOperationShift | last_time_;
     if ((((first ^ ours) | (second ^ ours)) & moment) != 0 || is_intricate_) return false;
-    return (is_same_warp(first, ours) || !is_same_warp(first, second)) && (kMustShareBlock || is_same_block(first, ours) || !is_same_block(first, second));
+    return (is_same_warp(first, ours) || !is_same_warp(first, second)) &&
+           (kMustShareBlock || is_same_block(first, ours) || !is_same_block(first, second));
   }
   bool is_same_warp(Record one, Record other) const { return ((one ^ other) & identity_mask_) < warp_span_; }
 
@@ -47,7 +52,8 @@ class BlockOrder {
   // Higher when the two are less alike: threads, warps, blocks, operations.
   int distance(Record one, Record other) const {
     const Record difference = (one ^ other) & identity_mask_;
-    return (operation_of(difference) != 0) + ((difference & block_mask_) != 0) + (difference >> thread_shift_ >= kLanes);
+    return (operation_of(difference) != 0) + ((difference & block_mask_) != 0) +
+           (difference >> thread_shift_ >= kLanes);
   }
 
   // Whether the block has needed more than barriers and whole warps to order its threads.

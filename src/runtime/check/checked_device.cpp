@@ -13,10 +13,16 @@ using namespace runtime;
 
 class Block final : public Memory {
  public:
-  Block(Checker& checker, Arena& arena, std::unique_ptr<Memory> token, size_t bytes, std::function<void(Address)> forget)
-      : checker_(checker), arena_(arena), token_(std::move(token)), bytes_(bytes), forget_(std::move(forget)) {
+  Block(Checker& checker, Arena& arena, std::unique_ptr<Memory> token, size_t bytes,
+        std::function<void(Address)> forget)
+      : checker_(checker),
+        arena_(arena),
+        token_(std::move(token)),
+        bytes_(bytes),
+        forget_(std::move(forget)) {
     start_ = arena.take(bytes, [&](Address start) {
-      if (is_wanted(Kind::Uninitialised)) std::fill_n(reinterpret_cast<uint32_t*>(start), (bytes + 3) / 4, kPoison);
+      if (is_wanted(Kind::Uninitialised))
+        std::fill_n(reinterpret_cast<uint32_t*>(start), (bytes + 3) / 4, kPoison);
     });
     checker.regions.add({start_, bytes});
   }
@@ -52,7 +58,8 @@ class CheckedSharing final : public Sharing {
     if (!checker_.device_memory.holds(start)) return inner_.share(start);
     const std::lock_guard lock(mutex_);
     const size_t lead = start % getpagesize();
-    const auto [entry, is_new] = blocks_.try_emplace(start, cpu::round_up(lead + checker_.regions.find(start)->bytes, getpagesize()));
+    const auto [entry, is_new] =
+        blocks_.try_emplace(start, cpu::round_up(lead + checker_.regions.find(start)->bytes, getpagesize()));
     if (!is_new) return;
     checker_.device_memory.open();
     entry->second.replace(reinterpret_cast<void*>(start - lead));
@@ -64,10 +71,14 @@ class CheckedSharing final : public Sharing {
     blocks_.erase(start);
   }
 
-  std::unique_ptr<Memory> open(const SharedName& name, size_t bytes) override { return inner_.open(name, bytes); }
+  std::unique_ptr<Memory> open(const SharedName& name, size_t bytes) override {
+    return inner_.open(name, bytes);
+  }
   std::unique_ptr<Pages> create_pages(size_t bytes) override { return inner_.create_pages(bytes); }
   int export_pages(const Pages& pages) override { return inner_.export_pages(pages); }
-  std::pair<std::unique_ptr<Pages>, size_t> import_pages(int descriptor) override { return inner_.import_pages(descriptor); }
+  std::pair<std::unique_ptr<Pages>, size_t> import_pages(int descriptor) override {
+    return inner_.import_pages(descriptor);
+  }
 
  private:
   Checker& checker_;
@@ -79,13 +90,20 @@ class CheckedSharing final : public Sharing {
 class CheckedDevice final : public Device {
  public:
   CheckedDevice(Checker& checker, std::unique_ptr<Device> inner)
-      : checker_(checker), inner_(std::move(inner)), capabilities_(inner_->capabilities()), sharing_(checker, *inner_->sharing()) {
+      : checker_(checker),
+        inner_(std::move(inner)),
+        capabilities_(inner_->capabilities()),
+        sharing_(checker, *inner_->sharing()) {
     capabilities_.reads_pageable_memory = false;
   }
 
   const Capabilities& capabilities() const override { return capabilities_; }
-  std::unique_ptr<Memory> allocate(size_t bytes) override { return allocate_in(checker_.device_memory, bytes); }
-  std::unique_ptr<Memory> allocate_on_host(size_t bytes) override { return allocate_in(checker_.host_memory, bytes); }
+  std::unique_ptr<Memory> allocate(size_t bytes) override {
+    return allocate_in(checker_.device_memory, bytes);
+  }
+  std::unique_ptr<Memory> allocate_on_host(size_t bytes) override {
+    return allocate_in(checker_.host_memory, bytes);
+  }
   size_t free_bytes() const override { return inner_->free_bytes(); }
   VirtualMemory& virtual_memory() override { return inner_->virtual_memory(); }
   Sharing* sharing() override { return &sharing_; }
@@ -104,7 +122,8 @@ class CheckedDevice final : public Device {
  private:
   std::unique_ptr<Memory> allocate_in(Arena& arena, size_t bytes) {
     cpu::claim_fault_signals();
-    return std::make_unique<Block>(checker_, arena, inner_->allocate(bytes), bytes, [this](Address start) { sharing_.forget(start); });
+    return std::make_unique<Block>(checker_, arena, inner_->allocate(bytes), bytes,
+                                   [this](Address start) { sharing_.forget(start); });
   }
 
   Checker& checker_;
@@ -116,7 +135,8 @@ class CheckedDevice final : public Device {
 }  // namespace
 
 std::unique_ptr<Device> make_checked(Checker& checker, std::unique_ptr<Device> device) {
-  if (!device->target().is_cpu()) reject(CUDA_ERROR_NO_DEVICE, "`anywarp check` runs kernels only on the CPU device");
+  if (!device->target().is_cpu())
+    reject(CUDA_ERROR_NO_DEVICE, "`anywarp check` runs kernels only on the CPU device");
   return std::make_unique<CheckedDevice>(checker, std::move(device));
 }
 

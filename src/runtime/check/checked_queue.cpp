@@ -39,7 +39,8 @@ class Counted {
 }  // namespace
 
 // A queue that the host knows to be over leaves its number to another, which carries on its tickets.
-CheckedQueue::CheckedQueue(Checker& checker, std::shared_ptr<Queue> inner, std::shared_ptr<FaultSignal> faults)
+CheckedQueue::CheckedQueue(Checker& checker, std::shared_ptr<Queue> inner,
+                           std::shared_ptr<FaultSignal> faults)
     : checker_(checker), inner_(std::move(inner)), faults_(std::move(faults)) {
   const std::lock_guard lock(checker.mutex);
   const auto known = std::ranges::find_if(checker.free_queues, [&](size_t queue) {
@@ -57,11 +58,13 @@ CheckedQueue::~CheckedQueue() {
 
 uint64_t CheckedQueue::submit(Command command) {
   threads().prepare();
-  const bool has_accesses = !std::holds_alternative<Mark>(command.action) && !std::holds_alternative<Wait>(command.action);
+  const bool has_accesses =
+      !std::holds_alternative<Mark>(command.action) && !std::holds_alternative<Wait>(command.action);
   HostStack stack = has_accesses ? HostStack::capture() : HostStack();
   const std::lock_guard lock(checker_.mutex);
   pending_.push_back({std::move(command), std::move(stack), checker_.known_to_host});
-  if (!std::exchange(is_draining_, true)) threads().post([self = shared_from_this()] { self->drain(); }, [] {});
+  if (!std::exchange(is_draining_, true))
+    threads().post([self = shared_from_this()] { self->drain(); }, [] {});
   return ++submitted_;
 }
 
@@ -173,7 +176,8 @@ void CheckedQueue::run_launch(Launch launch, const std::shared_ptr<Operation>& o
   checker_.reporter.report(Kind::Failure, faults_->fault().message, 1, [&] {
     const Fault& fault = faults_->fault();
     const std::string name = "kernel " + operation->kernel->symbol;
-    const std::string text = fault.message.starts_with(name) ? "the launch" + fault.message.substr(name.size()) : fault.message;
+    const std::string text =
+        fault.message.starts_with(name) ? "the launch" + fault.message.substr(name.size()) : fault.message;
     Finding finding = {.kernel = operation->kernel->symbol, .notes = {operation->submitted.note(text)}};
     if (fault.line == 0) return finding;
     finding.notes = {{text, fault.file, fault.line}, operation->submitted.note("it was launched here")};
@@ -186,7 +190,8 @@ Clock CheckedQueue::run_wait(const SyncPoint& point) {
   std::unique_lock lock(checker_.mutex);
   checker_.changed.wait(lock, [&] { return other.is_over(point.ticket); });
   Clock learnt;
-  if (other.history_.lower_bound(point.ticket) == other.history_.end() && checker_.known_to_host.at(other.number_) >= point.ticket)
+  if (other.history_.lower_bound(point.ticket) == other.history_.end() &&
+      checker_.known_to_host.at(other.number_) >= point.ticket)
     learnt = checker_.known_to_host;
   other.add_past_to(learnt, point.ticket);
   return learnt;

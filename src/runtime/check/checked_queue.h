@@ -7,12 +7,12 @@
 
 namespace anywarp::check {
 
-// Runs each command to its end while the program's call waits, unless something on the device is waiting for the
-// program. So device memory can be closed to the host whenever the program's own code runs.
+// Runs each command to its end while the program's call waits, unless something on the device is waiting for
+// the program. So device memory can be closed to the host whenever the program's own code runs.
 //
-// The order that the program has asked for is kept apart from that, in vector clocks. A ticket counts as reached
-// only once the program has waited for it or asked about it, so the core leaves out no wait as needless. The host's
-// threads share one clock. The checker's lock guards the queue.
+// The order that the program has asked for is kept apart from that, in vector clocks. A ticket counts as
+// reached only once the program has waited for it or asked about it, so the core leaves out no wait as
+// needless. The host's threads share one clock. The checker's lock guards the queue.
 class CheckedQueue final : public runtime::Queue, public std::enable_shared_from_this<CheckedQueue> {
  public:
   CheckedQueue(Checker& checker, std::shared_ptr<Queue> inner, std::shared_ptr<runtime::FaultSignal> faults);
@@ -48,7 +48,7 @@ class CheckedQueue final : public runtime::Queue, public std::enable_shared_from
   uint64_t submitted_ = 0;
   std::deque<Pending> pending_;
   bool is_draining_ = false;
-  Clock clock_;  // without the queue's own tickets
+  Clock clock_;                                        // without the queue's own tickets
   std::map<uint64_t, Clock, std::greater<>> history_;  // what it became at each ticket that changed it
 };
 

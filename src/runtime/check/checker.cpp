@@ -67,7 +67,9 @@ bool Checker::forgive_host_fault(Address address, const char* verb) {
   reporter.report(Kind::HostAccess, stack.key(), 1, [&] {
     std::optional<RegionFacts> region = regions.find_freed(address);
     if (!region) region = regions.find_near(address, UINT64_MAX);
-    Finding finding = {.notes = {stack.note(fmt::format("the host {} device memory, {}", verb, region ? region->locate(address) : "which is not allocated"))}};
+    Finding finding = {
+        .notes = {stack.note(fmt::format("the host {} device memory, {}", verb,
+                                         region ? region->locate(address) : "which is not allocated"))}};
     if (region) region->add_history(finding.notes);
     return finding;
   });
@@ -118,7 +120,8 @@ void Checker::note_bad_free(Address address) {
   if (!region) return;
   const HostStack stack = HostStack::capture();
   reporter.report(Kind::UseAfterFree, stack.key(), 1, [&] {
-    Finding finding = {.notes = {stack.note(fmt::format("{} of {} bytes is freed again", region->what, region->bytes))}};
+    Finding finding = {
+        .notes = {stack.note(fmt::format("{} of {} bytes is freed again", region->what, region->bytes))}};
     region->add_history(finding.notes);
     return finding;
   });
@@ -132,14 +135,16 @@ void Checker::note_bad_transfer(Address start, size_t bytes, const char* verb) {
 }
 
 bool Checker::is_host_memory(Address address) const {
-  if (device_memory.holds(address) || host_memory.holds(address) || kernel_blocks.holds(address)) return false;
+  if (device_memory.holds(address) || host_memory.holds(address) || kernel_blocks.holds(address))
+    return false;
   // Unlike a read, this fails with no signal.
   char byte = 0;
   const iovec ours = {&byte, 1};
   const iovec theirs = {reinterpret_cast<void*>(address), 1};
   if (process_vm_readv(getpid(), &ours, 1, &theirs, 1, 0) == 1) return true;
   // A container may forbid that call. This one also succeeds on reserved pages.
-  return errno != EFAULT && msync(reinterpret_cast<void*>(address / getpagesize() * getpagesize()), 1, MS_ASYNC) == 0;
+  return errno != EFAULT &&
+         msync(reinterpret_cast<void*>(address / getpagesize() * getpagesize()), 1, MS_ASYNC) == 0;
 }
 
 Finding Checker::explain_stray(const std::string& subject, Address address, size_t bytes) const {
@@ -159,7 +164,8 @@ Finding Checker::explain_stray(const std::string& subject, Address address, size
     const char* place = address < (1 << 24) ? "near a null pointer" : "outside every allocation";
     return {Kind::OutOfBounds, "", {{fmt::format("{} at {:#x}, {}", access, address, place)}}};
   }
-  finding.notes = {{fmt::format("{} {}{}", access, region->locate(address), finding.kind == Kind::UseAfterFree ? ", which has been freed" : "")}};
+  finding.notes = {{fmt::format("{} {}{}", access, region->locate(address),
+                                finding.kind == Kind::UseAfterFree ? ", which has been freed" : "")}};
   region->add_history(finding.notes);
   return finding;
 }
@@ -183,7 +189,8 @@ std::shared_ptr<Operation> Checker::operation(uint32_t number) {
 void Checker::publish(Address address, uint64_t serial, const Operation& by) {
   std::atomic<uint64_t>& flag = flags_[flag_of(address, kFlags)];
   const uint64_t value = serial * kOperations + by.number;
-  for (uint64_t old = flag; old < value && !flag.compare_exchange_weak(old, value);) {}
+  for (uint64_t old = flag; old < value && !flag.compare_exchange_weak(old, value);) {
+  }
 }
 
 std::pair<uint64_t, uint32_t> Checker::published(Address address) const {

@@ -25,8 +25,8 @@ class Checker {
   void note_bad_free(Address address);
   void note_bad_transfer(Address start, size_t bytes, const char* verb);
 
-  // Says what is wrong with `bytes` at an address that no live region holds. `subject` is as in "a copy reads".
-  // The first note has no place yet.
+  // Says what is wrong with `bytes` at an address that no live region holds. `subject` is as in "a copy
+  // reads". The first note has no place yet.
   Finding explain_stray(const std::string& subject, Address address, size_t bytes) const;
   // Whether an access there would not fault, and is ordinary host memory.
   bool is_host_memory(Address address) const;

@@ -19,9 +19,12 @@ Frame frame_at(uintptr_t address) {
       [](dl_phdr_info* file, size_t /*size*/, void* wanted) {
         Frame& found = *static_cast<Frame*>(wanted);
         for (const auto& segment : std::span(file->dlpi_phdr, file->dlpi_phnum)) {
-          if (segment.p_type != PT_LOAD || found.address - file->dlpi_addr - segment.p_vaddr >= segment.p_memsz) continue;
+          if (segment.p_type != PT_LOAD ||
+              found.address - file->dlpi_addr - segment.p_vaddr >= segment.p_memsz)
+            continue;
           std::error_code ignored;
-          found = {std::filesystem::canonical(*file->dlpi_name != '\0' ? file->dlpi_name : "/proc/self/exe", ignored),
+          found = {std::filesystem::canonical(*file->dlpi_name != '\0' ? file->dlpi_name : "/proc/self/exe",
+                                              ignored),
                    found.address - file->dlpi_addr};
           return 1;
         }
@@ -55,7 +58,8 @@ Note HostStack::note(std::string text) const {
 }
 
 std::string HostStack::key() const {
-  const std::string_view bytes(reinterpret_cast<const char*>(addresses_.data()), addresses_.size() * sizeof(uintptr_t));
+  const std::string_view bytes(reinterpret_cast<const char*>(addresses_.data()),
+                               addresses_.size() * sizeof(uintptr_t));
   return fmt::format("{:x}", std::hash<std::string_view>()(bytes));
 }
 

@@ -9,8 +9,8 @@
 
 namespace anywarp::check {
 
-// The results of malloc in kernels. Each has a margin, and is not reused soon. The context's own heap still decides
-// whether there is room. Thread-safe.
+// The results of malloc in kernels. Each has a margin, and is not reused soon. The context's own heap still
+// decides whether there is room. Thread-safe.
 class KernelBlocks {
  public:
   explicit KernelBlocks(Regions& regions) : regions_(regions) {}

@@ -16,7 +16,8 @@ class LaunchCheck final : public runtime::LaunchWatch {
     seed = tool_settings().seed;
   }
 
-  std::unique_ptr<runtime::cpu::Watcher> watch(const cpu_abi::BlockContext& block, runtime::cpu::Workspace& workspace) override {
+  std::unique_ptr<runtime::cpu::Watcher> watch(const cpu_abi::BlockContext& block,
+                                               runtime::cpu::Workspace& workspace) override {
     if (operation_.kernel->table.instrumentation == Instrumentation::Checks)
       return std::make_unique<ThreadWatcher>(checker_, operation_, block, workspace, on_waiting_);
     return std::make_unique<BasicWatcher>(checker_, operation_, block, workspace, on_waiting_);
@@ -30,17 +31,19 @@ class LaunchCheck final : public runtime::LaunchWatch {
 
 }  // namespace
 
-std::shared_ptr<runtime::LaunchWatch> watch_launch(Checker& checker, Operation& operation, std::function<void()> on_waiting) {
+std::shared_ptr<runtime::LaunchWatch> watch_launch(Checker& checker, Operation& operation,
+                                                   std::function<void()> on_waiting) {
   return std::make_shared<LaunchCheck>(checker, operation, std::move(on_waiting));
 }
 
-BasicWatcher::BasicWatcher(Checker& checker, Operation& operation, const cpu_abi::BlockContext& block, runtime::cpu::Workspace& workspace,
-                           const std::function<void()>& on_waiting)
+BasicWatcher::BasicWatcher(Checker& checker, Operation& operation, const cpu_abi::BlockContext& block,
+                           runtime::cpu::Workspace& workspace, const std::function<void()>& on_waiting)
     : Watcher(operation.kernel->table.sites.size()),
       findings_(checker, operation, block),
       bounds_(findings_, workspace),
       sites_(operation.kernel->table.sites),
-      words_(operation.kernel->table.instrumentation == Instrumentation::Checks ? cpu_abi::kMaxBlockThreads : 2 * sites_.size()),
+      words_(operation.kernel->table.instrumentation == Instrumentation::Checks ? cpu_abi::kMaxBlockThreads
+                                                                                : 2 * sites_.size()),
       on_waiting_(on_waiting) {
   const std::lock_guard lock(checker.mutex);
   pulse_ = checker.pulses.emplace(checker.pulses.end());
@@ -52,7 +55,8 @@ BasicWatcher::~BasicWatcher() {
 }
 
 // Leaves the roots for which all the accesses would stay in their windows.
-uint64_t BasicWatcher::probe(uint32_t thread, uint32_t site, uint64_t root, uint64_t object, uint64_t /*unused*/) {
+uint64_t BasicWatcher::probe(uint32_t thread, uint32_t site, uint64_t root, uint64_t object,
+                             uint64_t /*unused*/) {
   const Address base = bounds_.base_of(sites_[site].space);
   int64_t below = INT64_MAX;
   int64_t above = INT64_MAX;
@@ -96,7 +100,8 @@ bool BasicWatcher::is_stalled(bool has_progressed) {
 }
 
 Address BasicWatcher::allocate(runtime::KernelHeap& heap, size_t bytes) {
-  return findings_.checker.kernel_blocks.allocate(heap, {.bytes = bytes, .kernel = demangle(findings_.kernel.symbol)});
+  return findings_.checker.kernel_blocks.allocate(
+      heap, {.bytes = bytes, .kernel = demangle(findings_.kernel.symbol)});
 }
 
 bool BasicWatcher::release(runtime::KernelHeap& heap, uint32_t /*thread*/, Address address) {

@@ -6,17 +6,20 @@
 namespace anywarp::check {
 
 // `on_waiting` is called, by any worker, once the kernel seems to be waiting for something outside it.
-std::shared_ptr<runtime::LaunchWatch> watch_launch(Checker& checker, Operation& operation, std::function<void()> on_waiting);
+std::shared_ptr<runtime::LaunchWatch> watch_launch(Checker& checker, Operation& operation,
+                                                   std::function<void()> on_waiting);
 
-// What a worker does in a launch with any instrumentation, or none: it checks the heap and the probes of Bounds.
+// What a worker does in a launch with any instrumentation, or none: it checks the heap and the probes of
+// Bounds.
 class BasicWatcher : public runtime::cpu::Watcher {
  public:
-  BasicWatcher(Checker& checker, Operation& operation, const cpu_abi::BlockContext& block, runtime::cpu::Workspace& workspace,
-               const std::function<void()>& on_waiting);
+  BasicWatcher(Checker& checker, Operation& operation, const cpu_abi::BlockContext& block,
+               runtime::cpu::Workspace& workspace, const std::function<void()>& on_waiting);
   ~BasicWatcher() override;
 
   uint64_t* words() override { return words_.data(); }
-  uint64_t probe(uint32_t thread, uint32_t site, uint64_t root, uint64_t object, uint64_t /*unused*/) override;
+  uint64_t probe(uint32_t thread, uint32_t site, uint64_t root, uint64_t object,
+                 uint64_t /*unused*/) override;
   bool keep_polling(uint32_t thread) override;
   Address allocate(runtime::KernelHeap& heap, size_t bytes) override;
   bool release(runtime::KernelHeap& heap, uint32_t thread, Address address) override;

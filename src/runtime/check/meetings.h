@@ -33,7 +33,8 @@ class Meetings {
   const probes::Site& site_of(uint32_t thread) const { return sites_[threads_[thread].site]; }
   // The lanes of the warp that have gone round the site.
   uint32_t bypassers(const probes::Site& site, uint32_t warp) const;
-  void report_absence(Kind kind, uint32_t thread, uint32_t absent, const probes::Site& elsewhere, const char* doing);
+  void report_absence(Kind kind, uint32_t thread, uint32_t absent, const probes::Site& elsewhere,
+                      const char* doing);
 
   WorkerFindings& findings_;
   const std::vector<probes::Site>& sites_;

@@ -21,7 +21,9 @@ bool Clock::join(const Clock& other) {
 }
 
 KernelFacts::KernelFacts(std::string symbol, const KernelMetadata& metadata)
-    : symbol(std::move(symbol)), table(metadata.probes), dynamic_shared_offset(metadata.dynamic_shared_offset) {
+    : symbol(std::move(symbol)),
+      table(metadata.probes),
+      dynamic_shared_offset(metadata.dynamic_shared_offset) {
   std::map<std::tuple<uint32_t, uint32_t, probes::SiteKind, bool, bool, bool>, uint32_t> known;
   for (const probes::Site& site : table.sites) {
     const bool has_place = site.kind <= probes::SiteKind::Atomic || site.kind == probes::SiteKind::Collective;
@@ -49,22 +51,26 @@ void Operation::set_launch(std::shared_ptr<const KernelFacts> facts, const runti
   block = launch.block;
   const int thread_bits = std::bit_width(runtime::limits::volume(block) - 1);
   const int block_bits = std::bit_width(runtime::limits::volume(grid) - 1);
-  thread_shift = std::clamp(static_cast<int>(kIdentityBits) - thread_bits - block_bits, kLeastTimeBits, kMostTimeBits);
+  thread_shift =
+      std::clamp(static_cast<int>(kIdentityBits) - thread_bits - block_bits, kLeastTimeBits, kMostTimeBits);
   block_shift = thread_shift + thread_bits;
   releases = std::make_unique<ReleaseLog>();
 }
 
 Record Operation::identify(uint64_t block_index, uint32_t thread) const {
-  return Record{number} << kOperationShift | (block_index << block_shift & (kByMany - 1)) | Record{thread} << thread_shift;
+  return Record{number} << kOperationShift | (block_index << block_shift & (kByMany - 1)) |
+         Record{thread} << thread_shift;
 }
 
 std::string Operation::who(Record record) const {
   if (!kernel) return what;
-  return fmt::format("thread {} of block {}", show_coordinates(thread_of(record), block), show_coordinates(block_of(record), grid));
+  return fmt::format("thread {} of block {}", show_coordinates(thread_of(record), block),
+                     show_coordinates(block_of(record), grid));
 }
 
 Note Operation::note(Record record, std::string text) const {
-  return kernel ? kernel->note(kernel->site_at(place_of(record)), std::move(text)) : submitted.note(std::move(text));
+  return kernel ? kernel->note(kernel->site_at(place_of(record)), std::move(text))
+                : submitted.note(std::move(text));
 }
 
 std::string Operation::key(Record record) const {
@@ -74,7 +80,8 @@ std::string Operation::key(Record record) const {
 }
 
 std::string show_coordinates(uint64_t index, const runtime::Extent& extent) {
-  return fmt::format("({},{},{})", index % extent[0], index / extent[0] % extent[1], index / extent[0] / extent[1]);
+  return fmt::format("({},{},{})", index % extent[0], index / extent[0] % extent[1],
+                     index / extent[0] / extent[1]);
 }
 
 }  // namespace anywarp::check

@@ -27,7 +27,9 @@ struct KernelFacts {
   KernelFacts(std::string symbol, const KernelMetadata& metadata);
 
   const probes::Site& site_at(uint32_t place) const { return table.sites[sites[place]]; }
-  Note note(const probes::Site& site, std::string text) const { return {std::move(text), table.files[site.file], site.line}; }
+  Note note(const probes::Site& site, std::string text) const {
+    return {std::move(text), table.files[site.file], site.line};
+  }
 
   const std::string symbol;
   const probes::Table table;
@@ -45,7 +47,9 @@ struct Operation {
 
   uint32_t time_of(Record record) const { return record & last_time(); }
   uint32_t last_time() const { return (1U << thread_shift) - 1; }
-  uint32_t thread_of(Record record) const { return (record & ((Record{1} << block_shift) - 1)) >> thread_shift; }
+  uint32_t thread_of(Record record) const {
+    return (record & ((Record{1} << block_shift) - 1)) >> thread_shift;
+  }
   uint64_t block_of(Record record) const { return (record & (kByMany - 1)) >> block_shift; }
   // Its record, at time 0, without a place or bytes.
   Record identify(uint64_t block_index, uint32_t thread) const;

@@ -25,16 +25,20 @@ class Races {
   bool access_global(const Access& access, Region& region);
   bool access_shared(const Access& access);
 
-  // The same, inline, for one cell of an access that is neither atomic nor asynchronous. It returns false unless
-  // that is plainly in order and reads nothing unwritten; the access must then be made again, as above.
+  // The same, inline, for one cell of an access that is neither atomic nor asynchronous. It returns false
+  // unless that is plainly in order and reads nothing unwritten; the access must then be made again, as
+  // above.
   template <bool kIsShared, bool kIsLoad>
-  [[gnu::always_inline]] bool try_cell(uint32_t thread, const Shadow::View& view, size_t cell, Record place_and_bytes);
+  [[gnu::always_inline]] bool try_cell(uint32_t thread, const Shadow::View& view, size_t cell,
+                                       Record place_and_bytes);
   // The commonest reads, in a few instructions.
   template <bool kIsShared>
-  [[gnu::always_inline]] bool try_first(uint32_t thread, const Shadow::View& view, size_t cell, Record place_and_bytes);
+  [[gnu::always_inline]] bool try_first(uint32_t thread, const Shadow::View& view, size_t cell,
+                                        Record place_and_bytes);
   // After either, for a read.
   void note_read(uint32_t thread, Address address, uint32_t place) {
-    if (has_atomics_) std::tie(threads_[thread].last_read, threads_[thread].last_place) = std::pair(address, place);
+    if (has_atomics_)
+      std::tie(threads_[thread].last_read, threads_[thread].last_place) = std::pair(address, place);
   }
 
   bool has_atomics() const { return has_atomics_; }
@@ -67,7 +71,9 @@ class Races {
   bool writes_the_same(const Access& access, Record ours, Record theirs);
   void compare(const Access& access, Record ours, Record theirs, bool they_write, Region* region);
   void report(const Access& access, Record theirs, Kind kind, const std::atomic<bool>* excuse);
-  bool is_in_flight(Record record) const { return (record & findings_.operation.last_time()) == findings_.operation.last_time(); }
+  bool is_in_flight(Record record) const {
+    return (record & findings_.operation.last_time()) == findings_.operation.last_time();
+  }
 
   WorkerFindings& findings_;
   Bounds& bounds_;
@@ -85,12 +91,17 @@ class Races {
 template <bool kIsShared>
 inline bool Races::try_first(uint32_t thread, const Shadow::View& view, size_t cell, Record place_and_bytes) {
   constexpr auto kRelaxed = std::memory_order_relaxed;
-  const auto is_of_earlier_operation = [&](Record theirs) { return order_.streams.is_known_earlier(operation_of(theirs)); };
+  const auto is_of_earlier_operation = [&](Record theirs) {
+    return order_.streams.is_known_earlier(operation_of(theirs));
+  };
   const Record write = view.write(cell).load(kRelaxed);
-  if (kIsShared ? !order_.is_before_barrier(write) : is_early_block_ || write == 0 || !is_of_earlier_operation(write)) return false;
+  if (kIsShared ? !order_.is_before_barrier(write)
+                : is_early_block_ || write == 0 || !is_of_earlier_operation(write))
+    return false;
   const Record ours = order_.stamp(thread) | place_and_bytes;
   const Record first = view.read(cell, 0).load(kRelaxed);
-  if (kIsShared ? order_.is_before_barrier(first) || !order_.is_same_block(first, ours) : is_of_earlier_operation(first)) {
+  if (kIsShared ? order_.is_before_barrier(first) || !order_.is_same_block(first, ours)
+                : is_of_earlier_operation(first)) {
     view.read(cell, 0).store(ours, kRelaxed);
     return true;
   }
@@ -103,9 +114,13 @@ inline bool Races::try_cell(uint32_t thread, const Shadow::View& view, size_t ce
   // Blocks that start together are the likeliest to meet at the same moment.
   if (!kIsShared && is_early_block_) return false;
   const Record ours = order_.stamp(thread) | place_and_bytes;
-  const auto is_earlier_in_block = [&](Record theirs) { return order_.is_before_barrier(theirs) || order_.is_earlier_in_warp(theirs, ours, thread); };
+  const auto is_earlier_in_block = [&](Record theirs) {
+    return order_.is_before_barrier(theirs) || order_.is_earlier_in_warp(theirs, ours, thread);
+  };
   const auto is_earlier = [&](Record theirs) {
-    return (kIsShared ? !order_.is_same_block(theirs, ours) : order_.streams.is_known_earlier(operation_of(theirs))) || is_earlier_in_block(theirs);
+    return (kIsShared ? !order_.is_same_block(theirs, ours)
+                      : order_.streams.is_known_earlier(operation_of(theirs))) ||
+           is_earlier_in_block(theirs);
   };
   const Record write = view.write(cell).load(kRelaxed);
   if (kIsShared && kIsLoad ? !is_earlier_in_block(write) : !is_earlier(write)) return false;
@@ -115,15 +130,18 @@ inline bool Races::try_cell(uint32_t thread, const Shadow::View& view, size_t ce
     view.write(cell).store(ours, kRelaxed);
     return true;
   }
-  if (!kIsShared && write == 0 && __atomic_load_n(reinterpret_cast<const uint32_t*>(view.first_word) + cell, __ATOMIC_RELAXED) == kPoison) return false;
+  if (!kIsShared && write == 0 &&
+      __atomic_load_n(reinterpret_cast<const uint32_t*>(view.first_word) + cell, __ATOMIC_RELAXED) == kPoison)
+    return false;
   if (is_earlier(first)) {
     view.read(cell, 0).store(ours, kRelaxed);
     return true;
   }
   const Record second = view.read(cell, 1).load(kRelaxed);
   if (order_.is_intricate() || (!kIsShared && operation_of(first) != operation_of(ours))) return false;
-  const bool is_further = (order_.is_same_warp(first, second) && !order_.is_same_warp(first, ours)) ||
-                          (!kIsShared && order_.is_same_block(first, second) && !order_.is_same_block(first, ours));
+  const bool is_further =
+      (order_.is_same_warp(first, second) && !order_.is_same_warp(first, ours)) ||
+      (!kIsShared && order_.is_same_block(first, second) && !order_.is_same_block(first, ours));
   if (!is_further && !is_earlier(second)) return kIsShared || operation_of(second) == operation_of(ours);
   view.read(cell, 1).store(ours, kRelaxed);
   return true;

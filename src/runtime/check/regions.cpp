@@ -5,7 +5,9 @@ namespace {
 
 constexpr size_t kMostFreed = 1 << 16;
 
-bool holds_poison(Address word) { return __atomic_load_n(reinterpret_cast<const uint32_t*>(word), __ATOMIC_RELAXED) == kPoison; }
+bool holds_poison(Address word) {
+  return __atomic_load_n(reinterpret_cast<const uint32_t*>(word), __ATOMIC_RELAXED) == kPoison;
+}
 
 }  // namespace
 
@@ -33,7 +35,9 @@ void Region::clear_shadow() {
 
 // A word of random data can equal the poison, so its neighbour must not have been written unseen either.
 bool Region::is_untouched(Address word) {
-  const auto has_record = [&](Address address) { return shadow().write(cell_of(address)).load(std::memory_order_relaxed) != 0; };
+  const auto has_record = [&](Address address) {
+    return shadow().write(cell_of(address)).load(std::memory_order_relaxed) != 0;
+  };
   if (!is_poisoned || !holds_poison(word) || has_record(word)) return false;
   const Address neighbour = word ^ 4;
   return !holds(neighbour) || holds_poison(neighbour) || has_record(neighbour);
@@ -48,8 +52,10 @@ void Regions::add(RegionFacts facts) {
 void Regions::remove(Address start, size_t bytes, bool is_freed) {
   const std::lock_guard lock(mutex_);
   ++removals_;
-  for (auto entry = live_.lower_bound(start + std::max<size_t>(bytes, 1) - 1); entry != live_.end() && entry->first >= start;) {
-    if (is_freed && freed_.insert_or_assign(entry->first, *entry->second).second) freed_order_.push_back(entry->first);
+  for (auto entry = live_.lower_bound(start + std::max<size_t>(bytes, 1) - 1);
+       entry != live_.end() && entry->first >= start;) {
+    if (is_freed && freed_.insert_or_assign(entry->first, *entry->second).second)
+      freed_order_.push_back(entry->first);
     entry = live_.erase(entry);
   }
   for (; freed_order_.size() > kMostFreed; freed_order_.pop_front()) freed_.erase(freed_order_.front());
@@ -82,7 +88,8 @@ std::optional<RegionFacts> Regions::find_near(Address address, uint64_t distance
     const uint64_t past = std::max(address - below->first, below->second->bytes) - below->second->bytes;
     if (past <= distance) std::tie(nearest, distance) = std::pair(below->second.get(), past);
   }
-  if (below != live_.begin() && std::prev(below)->first - address < distance) nearest = std::prev(below)->second.get();
+  if (below != live_.begin() && std::prev(below)->first - address < distance)
+    nearest = std::prev(below)->second.get();
   return nearest != nullptr ? std::optional<RegionFacts>(*nearest) : std::nullopt;
 }
 

@@ -25,7 +25,9 @@ struct RegionFacts {
   HostStack freed = {};
   std::string kernel = {};  // for the result of a kernel's malloc
 
-  bool holds(Address address, size_t count = 1) const { return address - start < bytes && count <= bytes - (address - start); }
+  bool holds(Address address, size_t count = 1) const {
+    return address - start < bytes && count <= bytes - (address - start);
+  }
   // As in "at offset 8 of an allocation of 4 bytes".
   std::string locate(Address address) const;
   void add_history(std::vector<Note>& notes) const;

@@ -8,8 +8,9 @@
 
 namespace anywarp::check {
 
-// Which accesses each fence of a launch has released. Fences have serial numbers, in the order in which they ran, and
-// a thread that acquires one is taken to acquire all before it. That can miss a race, but invents none. Thread-safe.
+// Which accesses each fence of a launch has released. Fences have serial numbers, in the order in which they
+// ran, and a thread that acquires one is taken to acquire all before it. That can miss a race, but invents
+// none. Thread-safe.
 class ReleaseLog {
  public:
   static constexpr uint32_t kAllWarps = 32;

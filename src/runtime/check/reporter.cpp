@@ -7,7 +7,8 @@
 
 namespace anywarp::check {
 
-void Reporter::report(Kind kind, const std::string& place, uint64_t count, const std::function<Finding()>& describe) {
+void Reporter::report(Kind kind, const std::string& place, uint64_t count,
+                      const std::function<Finding()>& describe) {
   if (!is_wanted(kind) || count == 0) return;
   const std::string key = fmt::format("{} {} {}", getpid(), info(kind).name, place);
   const std::lock_guard lock(mutex_);

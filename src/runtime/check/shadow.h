@@ -31,11 +31,13 @@ constexpr Record bytes_within(uint64_t word, uint64_t start, uint64_t end) {
   return Record{(1U << to) - (1U << from)} << kMaskShift;
 }
 
-// Fresh memory is filled with this, which is a NaN as a float and, twice over, as a double. Memory that no record
-// covers has still been written if it holds anything else: by the host, a library or a kernel that is not checked.
+// Fresh memory is filled with this, which is a NaN as a float and, twice over, as a double. Memory that no
+// record covers has still been written if it holds anything else: by the host, a library or a kernel that is
+// not checked.
 inline constexpr uint32_t kPoison = 0x7ff5a3c9;
 
-// The last write of each cell, and two reads that need not come before each other. Pages that stay 0 cost nothing.
+// The last write of each cell, and two reads that need not come before each other. Pages that stay 0 cost
+// nothing.
 class Shadow {
  public:
   struct View {
@@ -44,7 +46,9 @@ class Shadow {
     uint64_t first_word = 0;  // the address of cell 0
 
     std::atomic<Record>& write(size_t cell) const { return records[cell]; }
-    std::atomic<Record>& read(size_t cell, size_t which) const { return records[(which + 1) * stride + cell]; }
+    std::atomic<Record>& read(size_t cell, size_t which) const {
+      return records[(which + 1) * stride + cell];
+    }
   };
 
   // Throws std::bad_alloc.

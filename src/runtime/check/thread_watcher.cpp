@@ -18,8 +18,8 @@ uint64_t bits_at(Address address, uint32_t bytes) {
 
 }  // namespace
 
-ThreadWatcher::ThreadWatcher(Checker& checker, Operation& operation, const cpu_abi::BlockContext& block, runtime::cpu::Workspace& workspace,
-                             const std::function<void()>& on_waiting)
+ThreadWatcher::ThreadWatcher(Checker& checker, Operation& operation, const cpu_abi::BlockContext& block,
+                             runtime::cpu::Workspace& workspace, const std::function<void()>& on_waiting)
     : BasicWatcher(checker, operation, block, workspace, on_waiting),
       workspace_(workspace),
       races_(findings_, bounds_),
@@ -40,13 +40,15 @@ ThreadWatcher::ThreadWatcher(Checker& checker, Operation& operation, const cpu_a
   }
 }
 
-uint64_t ThreadWatcher::reach_barrier(cpu_abi::Probe* probe, uint32_t thread, uint64_t /*a*/, uint64_t /*b*/, uint64_t /*c*/) {
+uint64_t ThreadWatcher::reach_barrier(cpu_abi::Probe* probe, uint32_t thread, uint64_t /*a*/, uint64_t /*b*/,
+                                      uint64_t /*c*/) {
   const auto* cached = static_cast<Cached*>(probe);
   cached->watcher->meetings_.reach_barrier(thread, cached->number);
   return 0;
 }
 
-uint64_t ThreadWatcher::reach_collective(cpu_abi::Probe* probe, uint32_t thread, uint64_t members, uint64_t source, uint64_t tag) {
+uint64_t ThreadWatcher::reach_collective(cpu_abi::Probe* probe, uint32_t thread, uint64_t members,
+                                         uint64_t source, uint64_t tag) {
   const auto* cached = static_cast<Cached*>(probe);
   cached->watcher->meetings_.reach_collective(thread, cached->number, members, source, tag);
   return 0;
@@ -67,7 +69,8 @@ uint64_t ThreadWatcher::probe(uint32_t thread, uint32_t site, uint64_t a, uint64
   const probes::Site& facts = sites_[site];
   switch (facts.kind) {
     case SiteKind::Acquire:
-      has_progressed_ |= sites_[polls_[thread].site].kind == SiteKind::Atomic && bits_at(a, facts.bytes) != polls_[thread].value;
+      has_progressed_ |= sites_[polls_[thread].site].kind == SiteKind::Atomic &&
+                         bits_at(a, facts.bytes) != polls_[thread].value;
       order_.acquire(thread, a);
       break;
     case SiteKind::Fence: order_.fence(thread, facts.is_for_block); break;
@@ -83,11 +86,13 @@ uint64_t ThreadWatcher::probe(uint32_t thread, uint32_t site, uint64_t a, uint64
 }
 
 template <bool kIsShared>
-uint64_t ThreadWatcher::read_word(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object, uint64_t bits) {
+uint64_t ThreadWatcher::read_word(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object,
+                                  uint64_t bits) {
   const Cached& cached = *static_cast<Cached*>(probe);
   ThreadWatcher& self = *cached.watcher;
   if (!cached.holds(address, object) || (kIsShared && !self.tags_.empty()) ||
-      !self.races_.try_first<kIsShared>(thread, cached.shadow, (address - cached.shadow.first_word) / 4, cached.bits_for<kIsShared>(address))) {
+      !self.races_.try_first<kIsShared>(thread, cached.shadow, (address - cached.shadow.first_word) / 4,
+                                        cached.bits_for<kIsShared>(address))) {
     return access_quickly<kIsShared, true, true>(probe, thread, address, object, bits);
   }
   self.words_[thread] = 0;
@@ -95,14 +100,18 @@ uint64_t ThreadWatcher::read_word(cpu_abi::Probe* probe, uint32_t thread, Addres
 }
 
 template <bool kIsShared, bool kIsLoad, bool kIsOneCell>
-[[gnu::noinline]] uint64_t ThreadWatcher::access_quickly(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object, uint64_t bits) {
+[[gnu::noinline]] uint64_t ThreadWatcher::access_quickly(cpu_abi::Probe* probe, uint32_t thread,
+                                                         Address address, uint64_t object, uint64_t bits) {
   const Cached& cached = *static_cast<Cached*>(probe);
   ThreadWatcher& self = *cached.watcher;
-  if (!cached.holds(address, object) || (kIsShared && !self.tags_.empty())) [[unlikely]] return access_in_full(probe, thread, address, object, bits);
-  const Record place_and_bytes = cached.bits_for<kIsShared || !kIsOneCell>(address);
+  if (!cached.holds(address, object) || (kIsShared && !self.tags_.empty())) [[unlikely]]
+    return access_in_full(probe, thread, address, object, bits);
+  const Record place_and_bytes = cached.bits_for < kIsShared || !kIsOneCell > (address);
   const size_t first = (address - cached.shadow.first_word) >> (kIsShared ? cached.shift : 2);
   for (size_t cell = 0; cell < (kIsOneCell ? 1 : cached.cells); ++cell) {
-    if (!self.races_.try_cell<kIsShared, kIsLoad>(thread, cached.shadow, first + cell, place_and_bytes)) [[unlikely]] return access_in_full(probe, thread, address, object, bits);
+    if (!self.races_.try_cell<kIsShared, kIsLoad>(thread, cached.shadow, first + cell, place_and_bytes))
+        [[unlikely]]
+      return access_in_full(probe, thread, address, object, bits);
   }
   if (kIsLoad) self.races_.note_read(thread, address, place_of(place_and_bytes));
   if (kIsLoad) self.words_[thread] = 0;
@@ -110,7 +119,8 @@ template <bool kIsShared, bool kIsLoad, bool kIsOneCell>
   return address;
 }
 
-[[gnu::noinline]] uint64_t ThreadWatcher::access_in_full(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object, uint64_t bits) {
+[[gnu::noinline]] uint64_t ThreadWatcher::access_in_full(cpu_abi::Probe* probe, uint32_t thread,
+                                                         Address address, uint64_t object, uint64_t bits) {
   const auto* cached = static_cast<Cached*>(probe);
   return cached->watcher->access(thread, cached->number, address, object, bits);
 }
@@ -130,17 +140,21 @@ void ThreadWatcher::cache(uint32_t number, Window window, uint64_t object) {
   const bool is_load = site.kind == SiteKind::Load;
   cached.shift = is_shared ? races_.shared_shift() : 2;
   cached.cells = std::max(site.bytes >> cached.shift, 1U);
-  cached.place_and_bytes = Record{findings_.kernel.places[number]} << kPlaceShift | (is_shared ? kAllBytes : bytes_within(0, 0, site.bytes));
+  cached.place_and_bytes = Record{findings_.kernel.places[number]} << kPlaceShift |
+                           (is_shared ? kAllBytes : bytes_within(0, 0, site.bytes));
   Region* region = cached.window.region.get();
-  cached.shadow = is_shared ? races_.shared().view(bounds_.base_of(Space::Shared)) : region->shadow().view(region->start / 4 * 4);
+  cached.shadow = is_shared ? races_.shared().view(bounds_.base_of(Space::Shared))
+                            : region->shadow().view(region->start / 4 * 4);
   static constexpr auto kQuickWays = []<size_t... Way>(std::index_sequence<Way...>) {
     return std::array{access_quickly<(Way & 4) != 0, (Way & 2) != 0, (Way & 1) != 0>...};
   }(std::make_index_sequence<8>());
   cached.call = kQuickWays[(is_shared ? 4 : 0) + (is_load ? 2 : 0) + (cached.cells == 1 ? 1 : 0)];
-  if (is_load && cached.shift == 2 && cached.cells == 1 && !races_.has_atomics()) cached.call = is_shared ? read_word<true> : read_word<false>;
+  if (is_load && cached.shift == 2 && cached.cells == 1 && !races_.has_atomics())
+    cached.call = is_shared ? read_word<true> : read_word<false>;
 }
 
-Address ThreadWatcher::access(uint32_t thread, uint32_t number, Address address, uint64_t object, uint64_t bits) {
+Address ThreadWatcher::access(uint32_t thread, uint32_t number, Address address, uint64_t object,
+                              uint64_t bits) {
   const probes::Site& site = sites_[number];
   const Window& window = cached_[number].window;
   words_[thread] = 0;
@@ -164,9 +178,11 @@ Address ThreadWatcher::access(uint32_t thread, uint32_t number, Address address,
     if (!tags_.empty() && site.kind != SiteKind::Load) erase_tags(address, site.bytes);
   }
   if (!is_unwritten) return address;
-  words_[thread] = probes::kUndefinedTag | uint64_t{findings_.kernel.places[number]} << probes::kTagShift | address;
+  words_[thread] =
+      probes::kUndefinedTag | uint64_t{findings_.kernel.places[number]} << probes::kTagShift | address;
   // What it leaves in memory depends on the old value, but for an exchange.
-  if (site.kind == SiteKind::Atomic && !site.is_exchange) report_use(thread, site, std::exchange(words_[thread], 0));
+  if (site.kind == SiteKind::Atomic && !site.is_exchange)
+    report_use(thread, site, std::exchange(words_[thread], 0));
   return address;
 }
 
@@ -181,7 +197,8 @@ void ThreadWatcher::note_strong_access(uint32_t thread, uint32_t number, Address
   }
   Poll& poll = polls_[thread];
   // An update whose result is not used has no second probe to show what it has done.
-  has_progressed_ |= (poll.site == number && poll.address != address) || (site.kind == SiteKind::Atomic && !site.is_used);
+  has_progressed_ |=
+      (poll.site == number && poll.address != address) || (site.kind == SiteKind::Atomic && !site.is_used);
   poll = {number, address, old};
 }
 
@@ -222,7 +239,8 @@ void ThreadWatcher::keep_tag(uint32_t thread, const probes::Site& site, Address 
   }
 }
 
-void ThreadWatcher::check_printed(uint32_t thread, const probes::Site& site, const char* format, Address arguments) {
+void ThreadWatcher::check_printed(uint32_t thread, const probes::Site& site, const char* format,
+                                  Address arguments) {
   if (tags_.empty() || !findings_.checker.regions.find(reinterpret_cast<Address>(format))) return;
   // Each argument takes at least this much.
   const Address end = arguments + 4 * std::ranges::count(std::string_view(format), '%');
@@ -236,10 +254,13 @@ void ThreadWatcher::report_use(uint32_t thread, const probes::Site& site, uint64
   const bool is_shuffle = origin.kind == SiteKind::Collective;
   findings_.report(is_shuffle ? Kind::WarpMask : Kind::Uninitialised, origin, [&] {
     std::vector<Note> notes(1);
-    if (origin.line != site.line || origin.file != site.file) notes.push_back(findings_.kernel.note(site, "the value is used here"));
+    if (origin.line != site.line || origin.file != site.file)
+      notes.push_back(findings_.kernel.note(site, "the value is used here"));
     const Address address = tag & kAddressMask;
-    const std::string source = is_shuffle ? fmt::format("lane {}, which takes no part in the shuffle", address)
-                                          : fmt::format("memory that was never written, {}", bounds_.locate(address, cached_[&origin - sites_.data()].object, notes));
+    const std::string source =
+        is_shuffle ? fmt::format("lane {}, which takes no part in the shuffle", address)
+                   : fmt::format("memory that was never written, {}",
+                                 bounds_.locate(address, cached_[&origin - sites_.data()].object, notes));
     notes[0].text = fmt::format("{} uses a value from {}", findings_.who(thread), source);
     return notes;
   });
@@ -248,13 +269,17 @@ void ThreadWatcher::report_use(uint32_t thread, const probes::Site& site, uint64
 bool ThreadWatcher::keep_polling(uint32_t thread) {
   const bool has_progressed = std::exchange(has_progressed_, false);
   if (!has_progressed) BasicWatcher::keep_polling(thread);
-  if (!is_stalled(has_progressed) || !is_wanted(Kind::Deadlock) || polls_[thread].site == probes::kNoSite) return true;
+  if (!is_stalled(has_progressed) || !is_wanted(Kind::Deadlock) || polls_[thread].site == probes::kNoSite)
+    return true;
   findings_.report(Kind::Deadlock, sites_[polls_[thread].site], [&] {
     std::vector<Note> notes(1);
-    const std::string place = bounds_.locate(polls_[thread].address, cached_[polls_[thread].site].object, notes);
-    notes[0].text = fmt::format("{} polls {}, and nothing has changed for {:g} s", findings_.who(thread), place, tool_settings().patience_milliseconds / 1e3);
+    const std::string place =
+        bounds_.locate(polls_[thread].address, cached_[polls_[thread].site].object, notes);
+    notes[0].text = fmt::format("{} polls {}, and nothing has changed for {:g} s", findings_.who(thread),
+                                place, tool_settings().patience_milliseconds / 1e3);
     if (runtime::limits::volume(findings_.operation.grid) > findings_.block.worker_count)
-      notes.push_back({fmt::format("only {} blocks run at once, so none may wait for a later one", findings_.block.worker_count)});
+      notes.push_back({fmt::format("only {} blocks run at once, so none may wait for a later one",
+                                   findings_.block.worker_count)});
     return notes;
   });
   return false;

@@ -9,8 +9,8 @@ namespace anywarp::check {
 // What a worker does in a launch with the probes of Checks.
 class ThreadWatcher final : public BasicWatcher {
  public:
-  ThreadWatcher(Checker& checker, Operation& operation, const cpu_abi::BlockContext& block, runtime::cpu::Workspace& workspace,
-                const std::function<void()>& on_waiting);
+  ThreadWatcher(Checker& checker, Operation& operation, const cpu_abi::BlockContext& block,
+                runtime::cpu::Workspace& workspace, const std::function<void()>& on_waiting);
 
   uint64_t probe(uint32_t thread, uint32_t site, uint64_t a, uint64_t b, uint64_t c) override;
   void begin_block() override;
@@ -41,9 +41,12 @@ class ThreadWatcher final : public BasicWatcher {
     // With the mask moved to the access's bytes in its word.
     template <bool kIsWholeCell>
     Record bits_for(Address address) const {
-      return kIsWholeCell ? place_and_bytes : (place_and_bytes & ~kAllBytes) | (place_and_bytes & kAllBytes) << address % 4;
+      return kIsWholeCell ? place_and_bytes
+                          : (place_and_bytes & ~kAllBytes) | (place_and_bytes & kAllBytes) << address % 4;
     }
-    bool holds(Address address, uint64_t tag) const { return address - start < limit && tag == object && (address & low_bits) == 0; }
+    bool holds(Address address, uint64_t tag) const {
+      return address - start < limit && tag == object && (address & low_bits) == 0;
+    }
   };
   struct Tagged {
     uint32_t bytes;
@@ -56,12 +59,17 @@ class ThreadWatcher final : public BasicWatcher {
   };
 
   template <bool kIsShared, bool kIsLoad, bool kIsOneCell>
-  static uint64_t access_quickly(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object, uint64_t bits);
+  static uint64_t access_quickly(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object,
+                                 uint64_t bits);
   template <bool kIsShared>
-  static uint64_t read_word(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object, uint64_t bits);
-  static uint64_t reach_barrier(cpu_abi::Probe* probe, uint32_t thread, uint64_t /*a*/, uint64_t /*b*/, uint64_t /*c*/);
-  static uint64_t reach_collective(cpu_abi::Probe* probe, uint32_t thread, uint64_t members, uint64_t source, uint64_t tag);
-  static uint64_t access_in_full(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object, uint64_t bits);
+  static uint64_t read_word(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object,
+                            uint64_t bits);
+  static uint64_t reach_barrier(cpu_abi::Probe* probe, uint32_t thread, uint64_t /*a*/, uint64_t /*b*/,
+                                uint64_t /*c*/);
+  static uint64_t reach_collective(cpu_abi::Probe* probe, uint32_t thread, uint64_t members, uint64_t source,
+                                   uint64_t tag);
+  static uint64_t access_in_full(cpu_abi::Probe* probe, uint32_t thread, Address address, uint64_t object,
+                                 uint64_t bits);
   Address access(uint32_t thread, uint32_t number, Address address, uint64_t object, uint64_t bits);
   void cache(uint32_t number, Window window, uint64_t object);
   void note_strong_access(uint32_t thread, uint32_t number, Address address, uint64_t bits);

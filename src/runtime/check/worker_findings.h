@@ -16,8 +16,8 @@ class WorkerFindings {
 
   // Counts it if there has been one at the site, with the same `detail`.
   bool is_repeat(Kind kind, const probes::Site& site, uint64_t detail = 0);
-  // For one that is not. `other` tells findings at one line apart. With `excuse`, it waits for the end, and is
-  // dropped if that is true by then.
+  // For one that is not. `other` tells findings at one line apart. With `excuse`, it waits for the end, and
+  // is dropped if that is true by then.
   void add(const probes::Site& site, uint64_t detail, Finding finding, const std::string& other = "",
            const std::atomic<bool>* excuse = nullptr);
   // Both of those, for a finding whose first note has no place yet.

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "contract/compile_protocol.h"
+#include "contract/operand.h"
 #include "runtime/device/limits.h"
 #include "runtime/failure.h"
 
@@ -38,8 +39,8 @@ struct Capabilities {
   // Whether its addresses are the host's: kernels can use any pointer, and the host can use device memory.
   bool is_host = true;
   bool reads_pageable_memory = true;  // if it is the host, it also tells programs that kernels can
-  bool is_integrated = true;     // has no memory of its own
-  bool maps_host_memory = true;  // kernels can use pinned and managed memory
+  bool is_integrated = true;          // has no memory of its own
+  bool maps_host_memory = true;       // kernels can use pinned and managed memory
   bool has_virtual_memory = true;
   // What one processor holds, and the shared memory that a block is advised to keep to.
   uint32_t processor_blocks = 1;
@@ -114,7 +115,7 @@ struct Launch {
   size_t print_bytes = 0;                      // the least room for what it prints; Context::submit sets it
   std::shared_ptr<KernelHeap> heap = nullptr;  // Context::submit sets it
   std::shared_ptr<DeviceRuntime> runtime = nullptr;  // set if the kernel's module calls the runtime API
-  std::shared_ptr<LaunchWatch> watch = nullptr;  // a tool's, on the CPU
+  std::shared_ptr<LaunchWatch> watch = nullptr;      // a tool's, on the CPU
 };
 
 // `height` rows of `width` bytes, whose starts are `pitch` bytes apart.
@@ -152,6 +153,7 @@ struct Tasks {
   void (*run)(const void* arguments, uint64_t index) = nullptr;
   std::vector<std::byte> arguments;
   int priority = 0;
+  std::vector<Operand> operands = {};
 };
 
 // A library's call that queues work of its own on a hipStream_t. Only for the HIP device.

@@ -26,7 +26,9 @@ constexpr uint32_t kLanes = cpu_abi::kWarpLanes;
 // The sectors that have been read, and those that have been written.
 class Footprint {
  public:
-  void add(uint64_t sector, bool is_write) { pages_[sector / kSectors * 2 + (is_write ? 1 : 0)].set(sector % kSectors); }
+  void add(uint64_t sector, bool is_write) {
+    pages_[sector / kSectors * 2 + (is_write ? 1 : 0)].set(sector % kSectors);
+  }
   void add(const Footprint& other) {
     for (const auto& [page, sectors] : other.pages_) pages_[page] |= sectors;
   }
@@ -62,7 +64,8 @@ class LaunchCount final : public LaunchWatch {
   explicit LaunchCount(const cpu::CpuKernel& kernel) : table(kernel.metadata().probes), name_(kernel.name) {}
   ~LaunchCount() override {
     for (const auto& [place, counters] : lines_)
-      trace::write({.kind = trace::Kind::Counts, .id = place.second, .values = counters}, name_ + '\0' + table.files[place.first]);
+      trace::write({.kind = trace::Kind::Counts, .id = place.second, .values = counters},
+                   name_ + '\0' + table.files[place.first]);
     Counters whole = {};
     whole[trace::kDistinctBytes] = footprint_.bytes();
     trace::write({.kind = trace::Kind::Counts, .values = whole}, name_ + '\0');
@@ -92,13 +95,18 @@ class LaunchCount final : public LaunchWatch {
 class Counter final : public cpu::Watcher {
  public:
   Counter(LaunchCount& launch, const cpu_abi::BlockContext& block, const cpu::Workspace& workspace)
-      : Watcher(launch.table.sites.size()), launch_(launch), block_(block), workspace_(workspace), counts_(launch.table.sites.size()) {}
+      : Watcher(launch.table.sites.size()),
+        launch_(launch),
+        block_(block),
+        workspace_(workspace),
+        counts_(launch.table.sites.size()) {}
   ~Counter() override { launch_.add(counts_, footprint_); }
 
   uint64_t* words() override { return words_.data(); }
 
   // The first lane of those that are together counts for them all.
-  uint64_t probe(uint32_t thread, uint32_t number, uint64_t together, uint64_t /*b*/, uint64_t /*c*/) override {
+  uint64_t probe(uint32_t thread, uint32_t number, uint64_t together, uint64_t /*b*/,
+                 uint64_t /*c*/) override {
     const probes::Site& site = launch_.table.sites[number];
     Counters& counts = counts_[number];
     const auto lanes = static_cast<uint32_t>(together);
@@ -107,7 +115,8 @@ class Counter final : public cpu::Watcher {
       counts[trace::kDoubleOperations] += site.is_for_doubles ? site.count : 0;
     } else if (thread % kLanes == static_cast<uint32_t>(std::countr_zero(lanes))) {
       const uint64_t* words = &words_[thread / kLanes * kLanes];
-      site.kind == SiteKind::Branch ? count_branch(words, lanes, counts) : count_access(site, words, lanes, counts);
+      site.kind == SiteKind::Branch ? count_branch(words, lanes, counts)
+                                    : count_access(site, words, lanes, counts);
     }
     return 0;
   }
@@ -121,8 +130,11 @@ class Counter final : public cpu::Watcher {
   }
 
   bool is_global(Address address) const {
-    const auto is_in = [&](const std::byte* start, size_t bytes) { return address - reinterpret_cast<Address>(start) < bytes; };
-    return !workspace_.is_near_stack(address) && !is_in(block_.constants, block_.constant_bytes) && !is_in(block_.parameters, block_.parameter_bytes);
+    const auto is_in = [&](const std::byte* start, size_t bytes) {
+      return address - reinterpret_cast<Address>(start) < bytes;
+    };
+    return !workspace_.is_near_stack(address) && !is_in(block_.constants, block_.constant_bytes) &&
+           !is_in(block_.parameters, block_.parameter_bytes);
   }
 
   void count_access(const probes::Site& site, const uint64_t* addresses, uint32_t lanes, Counters& counts) {
@@ -155,8 +167,10 @@ class Counter final : public cpu::Watcher {
     counts[trace::kLeastSectors] += (places.size() * site.vector_bytes + kSectorBytes - 1) / kSectorBytes;
   }
 
-  // Accesses of 8 bytes go half a warp at a time, and those of 16 a quarter. Lanes share a word without conflict.
-  static void count_shared(const probes::Site& site, const uint64_t* addresses, uint32_t lanes, Counters& counts) {
+  // Accesses of 8 bytes go half a warp at a time, and those of 16 a quarter. Lanes share a word without
+  // conflict.
+  static void count_shared(const probes::Site& site, const uint64_t* addresses, uint32_t lanes,
+                           Counters& counts) {
     const uint32_t unit = std::max(site.vector_bytes, kBankBytes);
     const uint32_t group = kBanks * kBankBytes / unit;
     ++counts[trace::kSharedAccesses];
@@ -178,7 +192,8 @@ class Counter final : public cpu::Watcher {
   std::array<uint64_t, cpu_abi::kMaxBlockThreads> words_ = {};
 };
 
-std::unique_ptr<cpu::Watcher> LaunchCount::watch(const cpu_abi::BlockContext& block, cpu::Workspace& workspace) {
+std::unique_ptr<cpu::Watcher> LaunchCount::watch(const cpu_abi::BlockContext& block,
+                                                 cpu::Workspace& workspace) {
   return std::make_unique<Counter>(*this, block, workspace);
 }
 
@@ -186,7 +201,9 @@ std::unique_ptr<cpu::Watcher> LaunchCount::watch(const cpu_abi::BlockContext& bl
 
 std::shared_ptr<LaunchWatch> count_launch(const Launch& launch) {
   const auto& kernel = static_cast<const cpu::CpuKernel&>(*launch.kernel);
-  return kernel.metadata().probes.instrumentation == Instrumentation::Counts ? std::make_shared<LaunchCount>(kernel) : nullptr;
+  return kernel.metadata().probes.instrumentation == Instrumentation::Counts
+             ? std::make_shared<LaunchCount>(kernel)
+             : nullptr;
 }
 
 }  // namespace anywarp::runtime

@@ -17,6 +17,22 @@ struct Span : trace::Event {
   }
 };
 
+// On the CPU, a kernel starts when it gets a worker, which may be well after its turn has come.
+class StartWatch final : public LaunchWatch {
+ public:
+  explicit StartWatch(std::shared_ptr<Span> span) : span_(std::move(span)) {}
+
+  std::unique_ptr<cpu::Watcher> watch(const cpu_abi::BlockContext& /*block*/,
+                                      cpu::Workspace& /*workspace*/) override {
+    if (!has_started_.exchange(true)) span_->start = trace::now();
+    return nullptr;
+  }
+
+ private:
+  const std::shared_ptr<Span> span_;
+  std::atomic<bool> has_started_ = false;
+};
+
 struct Describer {
   trace::Event& event;
   const AllocationMap& allocations;
@@ -47,8 +63,8 @@ struct Describer {
 
 }  // namespace
 
-uint64_t submit_for_profile(Queue& queue, Command command, CUdevice ordinal, const Device& device, uint64_t stream,
-                            const AllocationMap& allocations) {
+uint64_t submit_for_profile(Queue& queue, Command command, CUdevice ordinal, const Device& device,
+                            uint64_t stream, const AllocationMap& allocations) {
   if (!trace::is_on()) {
     if (auto* launch = std::get_if<Launch>(&command.action)) launch->watch = count_launch(*launch);
     return queue.submit(std::move(command));
@@ -63,6 +79,8 @@ uint64_t submit_for_profile(Queue& queue, Command command, CUdevice ordinal, con
   span->id = ++last_id;
   span->queued = trace::now();
   trace::write(*span, span->text);
+  if (auto* launch = std::get_if<Launch>(&command.action); launch != nullptr && device.capabilities().is_host)
+    launch->watch = std::make_shared<StartWatch>(span);
   queue.submit({Mark{&span->start}, span});
   queue.submit(std::move(command));
   return queue.submit({Mark{&span->end}, span});

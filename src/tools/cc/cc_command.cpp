@@ -47,6 +47,10 @@ int cc_command(const std::vector<std::string>& arguments) {
     print_version();
     return 0;
   }
+  if (options.goal == cc::Goal::ClangdSettings) {
+    fmt::print("{}", cc::clangd_settings(options));
+    return 0;
+  }
   note_lowered_architecture(options);
   return cc::build(options);
 }

@@ -131,13 +131,16 @@ Arguments float_flags(const FloatOptions& floats) {
 Arguments device_optimisation_flags(const Options& options) {
   if (options.device_debug && !options.optimise_device_debug) return {"-g", "-O0"};
   Arguments flags;
-  if (options.device_debug || options.line_info) flags += {"-gline-directives-only", "-mllvm", "-pick-merged-source-locations"};
+  if (options.device_debug || options.line_info)
+    flags += {"-gline-directives-only", "-mllvm", "-pick-merged-source-locations"};
   // The PTX is compiled again, across threads. Packed values and remainder loops would only be in the way.
   return flags + Arguments{"-O3", "-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-unroll-runtime=false"};
 }
 
 // The user's own -g or -g0 comes later, and wins.
-Arguments host_flags(const Options& options) { return (options.line_info ? Arguments{"-g1"} : Arguments()) + options.host_flags; }
+Arguments host_flags(const Options& options) {
+  return (options.line_info ? Arguments{"-g1"} : Arguments()) + options.host_flags;
+}
 
 // -ccbin names a compiler, or the folder that holds gcc.
 std::string chosen_host_compiler(const std::string& name) {
@@ -186,6 +189,29 @@ std::string toolkit_settings() {
                      quote("-I" + in_prefix("include")), quote(stubs_flag()));
 }
 
+std::string clangd_settings(const Options& options) {
+  // What CMake's compile_commands.json has for nvcc alone.
+  constexpr const char* kForNvcc =
+      "-forward-unknown-to-host-compiler, --generate-code*, -gencode*, -arch*, -Xcompiler*, -Xptxas*, "
+      "-ccbin*, --options-file, -rdc*, -dc, -G, "
+      "-lineinfo, --use_fast_math, -use_fast_math, --expt-*, --extended-lambda, --default-stream*, -x";
+  const auto quoted = [](const std::string& text) {
+    std::string result = "'";
+    for (const char c : text) result.append(c == '\'' ? 2 : 1, c);
+    return result + "'";
+  };
+  const Arguments command = host_compile_command(options, Language::Cuda);
+  std::string text =
+      fmt::format("If:\n  PathMatch: .*\\.cuh?\nCompileFlags:\n  Compiler: {}\n  Remove: [{}]\n  Add:\n",
+                  quoted(command[0]), kForNvcc);
+  for (size_t index = 1; index < command.size(); ++index) {
+    std::string flag = command[index];
+    if (flag == "-x") flag += command[++index];
+    if (!flag.starts_with("-fpass-plugin")) text += fmt::format("    - {}\n", quoted(flag));
+  }
+  return text;
+}
+
 Arguments device_compile_command(const Options& options) {
   Arguments command = cuda_command(options) + host_flags_for_device(options.host_flags);
   if ((options.goal == Goal::Ptx || options.goal == Goal::Fatbin) && !options.relocatable_device_code)
@@ -206,7 +232,8 @@ Arguments host_compile_command(const Options& options, Language language) {
                                                     : Arguments{chosen_host_compiler(options.host_compiler)};
   command +=
       language == Language::C ? Arguments{"-x", "c"} : Arguments{"-x", "c++", "-std=" + options.standard};
-  return command + compiler_macros() + search_path_flags(options) + options.language_flags + host_flags(options);
+  return command + compiler_macros() + search_path_flags(options) + options.language_flags +
+         host_flags(options);
 }
 
 Arguments link_command(const Options& options, const Arguments& objects, const fs::path& output) {

@@ -23,6 +23,9 @@ std::string quote(const std::string& argument);
 // The lines of `nvcc -v` from which build systems learn where the toolkit is.
 std::string toolkit_settings();
 
+// YAML, for an editor that uses clangd.
+std::string clangd_settings(const Options& options);
+
 Arguments device_compile_command(const Options& options);
 Arguments host_compile_command(const Options& options, Language language);
 Arguments link_command(const Options& options, const Arguments& objects, const std::filesystem::path& output);

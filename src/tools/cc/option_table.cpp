@@ -31,9 +31,8 @@ struct Text {
 
 template <Goal kGoal>
 void set_goal(Options& options, Item) {
-  if (options.goal == Goal::Help || options.goal == Goal::Version) return;
-  const bool informs = kGoal == Goal::Help || kGoal == Goal::Version;
-  if (!informs && options.goal != Goal::Program && options.goal != kGoal) {
+  if (only_informs(options.goal)) return;
+  if (!only_informs(kGoal) && options.goal != Goal::Program && options.goal != kGoal) {
     fail(ErrorKind::InvalidInput, "an earlier option asks for another kind of output");
   }
   options.goal = kGoal;
@@ -180,7 +179,8 @@ constexpr OptionRow kOptions[] = {
     {"device-debug", "G", None, enable<&Options::device_debug>, "Unoptimised device code, for a debugger"},
     {"dopt", "dopt", Single, enable<&Options::optimise_device_debug>, "'on' optimises in spite of -G"},
     {"generate-line-info", "lineinfo", None, enable<&Options::line_info>, "Line numbers; the default"},
-    {"no-line-info", "no-lineinfo", None, [](Options& o, Item) { o.line_info = false; }, "Leave out line numbers and source paths"},
+    {"no-line-info", "no-lineinfo", None, [](Options& o, Item) { o.line_info = false; },
+     "Leave out line numbers and source paths"},
     {"use_fast_math", "use_fast_math", None, [](Options& o, Item) { o.floats.fast_math = true; },
      "Approximate float functions, division and square root; flush denormals"},
     {"ftz", "ftz", Single, set_float_mode<&FloatOptions::flush_denormals>, "true flushes float denormals"},
@@ -229,6 +229,8 @@ constexpr OptionRow kOptions[] = {
     {"keep", "keep", None, enable<&Options::keep>, "Keep each source's PTX and fatbin"},
     {"save-temps", "save-temps", None, enable<&Options::keep>, "The same"},
     {"keep-dir", "keep-dir", Single, store<&Options::keep_directory>, "The folder for -keep"},
+    {"clangd", "clangd", None, set_goal<Goal::ClangdSettings>,
+     "Print a .clangd file that reads sources as the other options do"},
     {"version", "V", None, set_goal<Goal::Version>, "Print the version"},
     {"help", "h", None, set_goal<Goal::Help>, "Print this text"},
 

@@ -199,7 +199,7 @@ Options parse_options(const Arguments& command_line) {
     fail(ErrorKind::InvalidInput, "unknown option '{}'; options for the host compiler go after -Xcompiler",
          unknown.front());
   }
-  if (options.goal != Goal::Help && options.goal != Goal::Version) check_inputs(options);
+  if (!only_informs(options.goal)) check_inputs(options);
   return options;
 }
 

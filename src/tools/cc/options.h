@@ -21,8 +21,13 @@ enum class Goal {
   Preprocess,
   Dependencies,
   Help,
-  Version
+  Version,
+  ClangdSettings,
 };
+
+constexpr bool only_informs(Goal goal) {
+  return goal == Goal::Help || goal == Goal::Version || goal == Goal::ClangdSettings;
+}
 
 enum class Language { Cuda, Cxx, C, LinkerInput };
 

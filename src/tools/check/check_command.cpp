@@ -18,7 +18,9 @@ using namespace check;
 
 constexpr const char* kPtxFile = "module.ptx";
 
-std::string counted(uint64_t count, const char* noun, const char* plural = "s") { return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural); }
+std::string counted(uint64_t count, const char* noun, const char* plural = "s") {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
+}
 
 // Prints each finding as it comes, and counts its repeats.
 class Collector {
@@ -38,18 +40,26 @@ class Collector {
   size_t unsuppressed() const { return std::ranges::count(reports, false, &Report::is_suppressed); }
 
   std::string summary() const {
-    std::string text = fmt::format("anywarp check: {} in {}", unsuppressed() == 0 ? "no findings" : counted(unsuppressed(), "finding"),
+    std::string text = fmt::format("anywarp check: {} in {}",
+                                   unsuppressed() == 0 ? "no findings" : counted(unsuppressed(), "finding"),
                                    counted(launches_, "checked launch", "es"));
-    if (unsuppressed() != reports.size()) text += fmt::format(", and {} suppressed", reports.size() - unsuppressed());
+    if (unsuppressed() != reports.size())
+      text += fmt::format(", and {} suppressed", reports.size() - unsuppressed());
     text += "\n";
     for (const Report& report : reports) {
       const Remark& first = report.remarks[0];
       if (report.is_suppressed) continue;
-      text += printable(fmt::format("  {} at {}:{}, {}", info(report.kind).name, short_path(first.file), first.line, counted(report.count, "time"))) + "\n";
+      text += printable(fmt::format("  {} at {}:{}, {}", info(report.kind).name, short_path(first.file),
+                                    first.line, counted(report.count, "time"))) +
+              "\n";
     }
-    const auto lacks_lines = [](const Report& report) { return !report.is_suppressed && report.remarks[0].file == kPtxFile; };
+    const auto lacks_lines = [](const Report& report) {
+      return !report.is_suppressed && report.remarks[0].file == kPtxFile;
+    };
     if (std::ranges::any_of(reports, lacks_lines))
-      text += "anywarp check: some kernels have no line information, so their lines are those of the PTX; build with -lineinfo\n";
+      text +=
+          "anywarp check: some kernels have no line information, so their lines are those of the PTX; build "
+          "with -lineinfo\n";
     return text;
   }
 
@@ -73,9 +83,13 @@ class Collector {
   // Findings are one if they have the same kind and kernel, and the same line or, for a race, pair of lines.
   size_t index_of(Report report) {
     const bool is_pair = report.kind == Kind::SharedRace || report.kind == Kind::GlobalRace;
-    const size_t compared = report.kind == Kind::StreamRace || report.kind == Kind::Leak ? report.remarks.size() : is_pair ? 2 : 1;
+    const size_t compared = report.kind == Kind::StreamRace || report.kind == Kind::Leak
+                                ? report.remarks.size()
+                            : is_pair ? 2
+                                      : 1;
     std::set<std::string> places;
-    for (const Remark& remark : std::span(report.remarks).first(compared)) places.insert(fmt::format("{}:{} {}", remark.file, remark.line, remark.function));
+    for (const Remark& remark : std::span(report.remarks).first(compared))
+      places.insert(fmt::format("{}:{} {}", remark.file, remark.line, remark.function));
     const auto [entry, is_new] = by_place_.try_emplace({report.kind, report.kernel, places}, reports.size());
     if (!is_new) return entry->second;
     report.is_suppressed = suppressions_.cover(report);
@@ -100,14 +114,16 @@ int check_command(const CheckOptions& options) {
   if (!options.sarif.empty()) check_writable(options.sarif);
   prepare_cpu_environment(options.device, "check");
 
-  ToolSettings settings = {.tool = Tool::Check,
-                           .checks = options.finds_leaks ? kLeakChecks : 0U,
-                           .kernel = options.kernel,
-                           .seed = options.seed,
-                           .patience_milliseconds = static_cast<uint64_t>(std::ceil(options.patience_seconds * 1000))};
+  ToolSettings settings = {
+      .tool = Tool::Check,
+      .checks = options.finds_leaks ? kLeakChecks : 0U,
+      .kernel = options.kernel,
+      .seed = options.seed,
+      .patience_milliseconds = static_cast<uint64_t>(std::ceil(options.patience_seconds * 1000))};
   for (const uint32_t checks : options.checks) settings.checks |= checks;
   Collector collector(suppressions);
-  const Ending status = run_with_journal(options.program, settings, std::bind_front(&Collector::take, &collector));
+  const Ending status =
+      run_with_journal(options.program, settings, std::bind_front(&Collector::take, &collector));
 
   fmt::print(stderr, "{}", collector.summary());
   if (status.exit_code != 0) fmt::print(stderr, "anywarp check: the program {}\n", describe_ending(status));

@@ -9,8 +9,8 @@ namespace anywarp::check {
 // Finds the lines of host code, with addr2line.
 class HostLines {
  public:
-  // The first few of the user's own calls, innermost first, without texts. If there is no line information, the
-  // first binary that is neither ours nor the system's.
+  // The first few of the user's own calls, innermost first, without texts. If there is no line information,
+  // the first binary that is neither ours nor the system's.
   std::vector<Remark> find(const std::vector<Frame>& stack);
 
  private:

@@ -21,13 +21,15 @@ std::string place_of(const Remark& remark) {
 }
 
 std::string headline_of(const Report& report) {
-  return report.kernel.empty() ? report.remarks[0].text : fmt::format("in {}, {}", report.kernel, report.remarks[0].text);
+  return report.kernel.empty() ? report.remarks[0].text
+                               : fmt::format("in {}, {}", report.kernel, report.remarks[0].text);
 }
 
 std::string uri_of(const std::string& path) {
   std::string uri = path.starts_with('/') ? "file://" : "";
   for (const unsigned char byte : path) {
-    const bool is_plain = byte < 0x80 && (std::isalnum(byte) != 0 || std::string_view("/-._~").find(byte) != std::string_view::npos);
+    const bool is_plain = byte < 0x80 && (std::isalnum(byte) != 0 ||
+                                          std::string_view("/-._~").find(byte) != std::string_view::npos);
     uri += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
   }
   return uri;
@@ -61,7 +63,8 @@ Json result_of(const Report& report) {
                  {"relatedLocations", Json::array()},
                  {"occurrenceCount", report.count}};
   if (!report.kernel.empty())
-    result["locations"][0]["logicalLocations"] = {{{"fullyQualifiedName", report.kernel}, {"kind", "function"}}};
+    result["locations"][0]["logicalLocations"] = {
+        {{"fullyQualifiedName", report.kernel}, {"kind", "function"}}};
   for (size_t index = 1; index < report.remarks.size(); ++index) {
     Json related = location_of(report.remarks[index]);
     related["id"] = index;
@@ -77,7 +80,8 @@ Json result_of(const Report& report) {
 std::string render_text(const Report& report) {
   std::string text;
   for (const Remark& remark : report.remarks) {
-    const std::string line = text.empty() ? fmt::format("{}: error: {}: {}", place_of(remark), info(report.kind).name, headline_of(report))
+    const std::string line = text.empty() ? fmt::format("{}: error: {}: {}", place_of(remark),
+                                                        info(report.kind).name, headline_of(report))
                                           : fmt::format("{}: note: {}", place_of(remark), remark.text);
     text += printable(line) + "\n";
     if (!remark.source.empty()) text += fmt::format("{:6} | {}\n", remark.line, printable(remark.source));
@@ -88,11 +92,13 @@ std::string render_text(const Report& report) {
 std::string render_sarif(const std::vector<Report>& reports) {
   Json run;
   Json& driver = run["tool"]["driver"] = {{"name", "anywarp check"}, {"version", ANYWARP_VERSION}};
-  for (const KindInfo& kind : kKinds) driver["rules"].push_back({{"id", kind.name}, {"shortDescription", {{"text", kind.summary}}}});
+  for (const KindInfo& kind : kKinds)
+    driver["rules"].push_back({{"id", kind.name}, {"shortDescription", {{"text", kind.summary}}}});
   run["originalUriBaseIds"]["SRCROOT"]["uri"] = uri_of(std::filesystem::current_path() / "");
   run["results"] = Json::array();
   for (const Report& report : reports) run["results"].push_back(result_of(report));
-  const Json log = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}, {"runs", {run}}};
+  const Json log = {
+      {"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}, {"runs", {run}}};
   return log.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

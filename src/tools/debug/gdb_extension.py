@@ -168,7 +168,9 @@ class Thread(gdb.Command):
             wanted = parse_coordinates(argument)
             thread = cuda_threads().get(wanted)
             if thread is None:
-                raise gdb.GdbError(f"Thread {show(wanted)} has exited, or is not in the block; see 'cuda threads'.")
+                raise gdb.GdbError(
+                    f"Thread {show(wanted)} has exited, or is not in the block; see 'cuda threads'."
+                )
             thread.switch()
         gdb.execute("cuda")
         gdb.execute("frame")
@@ -238,7 +240,9 @@ def on_stop(event: gdb.StopEvent) -> None:
         return
     is_in_runtime = not is_device_frame(gdb.newest_frame())
     is_step = not isinstance(event, (gdb.BreakpointEvent, gdb.SignalEvent)) and not is_in_runtime
-    is_silent = isinstance(event, gdb.BreakpointEvent) and all(not point.is_valid() or point.silent for point in event.breakpoints)
+    is_silent = isinstance(event, gdb.BreakpointEvent) and all(
+        not point.is_valid() or point.silent for point in event.breakpoints
+    )
     if not is_step and not is_silent and announce_focus() and is_in_runtime:
         gdb.execute("frame")
 

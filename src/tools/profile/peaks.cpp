@@ -1,5 +1,5 @@
-// libexec/anywarp-peaks prints the device's name and then, on one line, the most float operations, double operations
-// and bytes that it has been seen to do in a second. A device without doubles has 0 for those.
+// libexec/anywarp-peaks prints the device's name and then, on one line, the most float operations, double
+// operations and bytes that it has been seen to do in a second. A device without doubles has 0 for those.
 #include <cuda.h>
 
 #include <algorithm>
@@ -28,7 +28,9 @@ double launches_per_second(CUmodule module, const char* name, int threads, CUdev
   const Clock::time_point first = Clock::now();
   for (int launch = 0; launch < 3 || Clock::now() - first < std::chrono::milliseconds(250); ++launch) {
     const Clock::time_point start = Clock::now();
-    if (cuLaunchKernel(function, threads / kBlockThreads, 1, 1, kBlockThreads, 1, 1, 0, nullptr, arguments, nullptr) != CUDA_SUCCESS || cuCtxSynchronize() != CUDA_SUCCESS)
+    if (cuLaunchKernel(function, threads / kBlockThreads, 1, 1, kBlockThreads, 1, 1, 0, nullptr, arguments,
+                       nullptr) != CUDA_SUCCESS ||
+        cuCtxSynchronize() != CUDA_SUCCESS)
       return 0;
     best = std::max(best, 1 / std::chrono::duration<double>(Clock::now() - start).count());
   }
@@ -46,9 +48,11 @@ int main() {
   CUdeviceptr memory = 0;
   int processors = 0;
   // The driver prints the cause.
-  if (cuInit(0) || cuDeviceGetName(name.data(), name.size(), 0) || cuDeviceGetAttribute(&processors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 0) ||
-      cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context) || cuModuleLoadData(&module, std::string(anywarp::peaks_ptx()).c_str()) ||
-      cuMemAlloc(&memory, kBytes) || cuMemsetD8(memory, 0, kBytes)) {
+  if (cuInit(0) || cuDeviceGetName(name.data(), name.size(), 0) ||
+      cuDeviceGetAttribute(&processors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 0) ||
+      cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context) ||
+      cuModuleLoadData(&module, std::string(anywarp::peaks_ptx()).c_str()) || cuMemAlloc(&memory, kBytes) ||
+      cuMemsetD8(memory, 0, kBytes)) {
     return 1;
   }
   const int threads = processors * 64 * kBlockThreads;
@@ -56,7 +60,8 @@ int main() {
   const double floats = operations * launches_per_second(module, "floats", threads, memory, kRounds);
   cuMemsetD8(memory, 0, sizeof(double));
   const double doubles = operations * launches_per_second(module, "doubles", threads, memory, kRounds);
-  const double bytes = 4.0 * sizeof(int) * kStreamThreads * launches_per_second(module, "stream", kStreamThreads, memory, kStreamThreads);
+  const double bytes = 4.0 * sizeof(int) * kStreamThreads *
+                       launches_per_second(module, "stream", kStreamThreads, memory, kStreamThreads);
   std::printf("%s\n%g %g %g\n", name.data(), floats, doubles, bytes);
   return floats > 0 && bytes > 0 ? 0 : 1;
 }

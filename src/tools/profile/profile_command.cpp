@@ -19,10 +19,13 @@ using namespace profile;
 std::optional<Peaks> measure_peaks() {
   export_tool_settings({});
   const MemoryFile output("peaks");
-  const ProcessStatus status = run_process({install_prefix() / "libexec/anywarp-peaks"}, {.output = output.descriptor()});
+  const ProcessStatus status =
+      run_process({install_prefix() / "libexec/anywarp-peaks"}, {.output = output.descriptor()});
   std::istringstream text(output.read());
   Peaks peaks;
-  if (status.exit_code == 0 && std::getline(text, peaks.device) && text >> peaks.float_operations >> peaks.double_operations >> peaks.bytes) return peaks;
+  if (status.exit_code == 0 && std::getline(text, peaks.device) &&
+      text >> peaks.float_operations >> peaks.double_operations >> peaks.bytes)
+    return peaks;
   fmt::print(stderr, "anywarp profile: the device's peaks could not be measured, so there is no roofline\n");
   return std::nullopt;
 }
@@ -35,9 +38,11 @@ void run_counting(const ProfileOptions& options, off_t input_start, Recording& r
   const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
   const bool has_input = input_start >= 0 && lseek(STDIN_FILENO, input_start, SEEK_SET) >= 0;
   const Ending status = run_with_journal(options.program, {.tool = Tool::Count, .kernel = options.kernel},
-                                                std::bind_front(&Recording::take, &recording), {.input = has_input ? -1 : nothing, .output = nothing});
+                                         std::bind_front(&Recording::take, &recording),
+                                         {.input = has_input ? -1 : nothing, .output = nothing});
   close(nothing);
-  if (status.exit_code != 0) fmt::print(stderr, "anywarp profile: in the counting run, the program {}\n", describe_ending(status));
+  if (status.exit_code != 0 && describe_ending(status) != recording.ending)
+    fmt::print(stderr, "anywarp profile: in the counting run, the program {}\n", describe_ending(status));
 }
 
 }  // namespace
@@ -48,22 +53,26 @@ int profile_command(const ProfileOptions& options) {
   }
   prepare_environment(options.device);
   Recording recording;
-  for (const std::string& word : options.program) recording.command += (recording.command.empty() ? "" : " ") + word;
+  for (const std::string& word : options.program)
+    recording.command += (recording.command.empty() ? "" : " ") + word;
   const off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
 
-  const Ending status = run_with_journal(options.program, {Tool::Profile}, std::bind_front(&Recording::take, &recording));
+  const Ending status =
+      run_with_journal(options.program, {Tool::Profile}, std::bind_front(&Recording::take, &recording));
   recording.ending = describe_ending(status);
   recording.finish(status.ended_nanoseconds);
   write_file(options.trace, render_trace(recording));
 
   if (!options.html.empty()) recording.peaks = measure_peaks();
   // A program that was stopped is not wanted again.
-  if (options.counts && status.signal != SIGINT && status.signal != SIGTERM) run_counting(options, input_start, recording);
+  if (options.counts && status.signal != SIGINT && status.signal != SIGTERM)
+    run_counting(options, input_start, recording);
   fmt::print(stderr, "{}", render_tables(recording));
   if (!options.json.empty()) write_file(options.json, render_json(recording));
   if (!options.html.empty()) write_file(options.html, render_html(recording));
   if (!recording.ending.empty()) fmt::print(stderr, "\nThe program {}.\n", recording.ending);
-  fmt::print(stderr, "\nThe trace is {}{}\n", options.trace, options.html.empty() ? "" : ", and the report is " + options.html);
+  fmt::print(stderr, "\nThe trace is {}{}\n", options.trace,
+             options.html.empty() ? "" : ", and the report is " + options.html);
   return status.exit_code;
 }
 

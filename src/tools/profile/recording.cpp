@@ -34,7 +34,8 @@ void Recording::take(const std::string& record) {
   if (event.kind >= Kind::Kernel) return take_device_event(event);
   if (event.kind >= Kind::Push) return take_annotation(event);
   const bool is_compile = event.kind == Kind::Compile;
-  spans.push_back({is_compile ? Category::Compile : Category::Call, track_for(event.process, fmt::format("thread {}", event.track)),
+  spans.push_back({is_compile ? Category::Compile : Category::Call,
+                   track_for(event.process, fmt::format("thread {}", event.track)),
                    name_for(event.text, is_compile), event.start, event.end - event.start});
 }
 
@@ -48,8 +49,14 @@ void Recording::take_device_event(const trace::Event& event) {
   if (event.end == 0) {
     const bool is_kernel = event.kind == Kind::Kernel;
     const std::string stream = event.track == 0 ? "default stream" : fmt::format("stream {}", event.track);
-    Span span = {is_kernel ? Category::Kernel : event.kind == Kind::Transfer ? Category::Transfer : Category::Library,
-                 track_for(event.process, fmt::format("device {}, {}", event.device, stream)), name_for(event.text, is_kernel), event.queued, 0, true};
+    Span span = {is_kernel                      ? Category::Kernel
+                 : event.kind == Kind::Transfer ? Category::Transfer
+                                                : Category::Library,
+                 track_for(event.process, fmt::format("device {}, {}", event.device, stream)),
+                 name_for(event.text, is_kernel),
+                 event.queued,
+                 0,
+                 true};
     if (is_kernel) std::copy_n(event.values.begin(), span.shape.size(), span.shape.begin());
     if (!is_kernel) span.bytes = event.values[0];
     queued_[key] = spans.size();
@@ -61,7 +68,8 @@ void Recording::take_device_event(const trace::Event& event) {
   spans[queued.mapped()].start = event.start;
   close(queued.mapped(), event.end);
   if (event.has_own_clock == 0) return;
-  auto& [offset, members] = clocks_.try_emplace({event.process, event.device, 0}, INT64_MIN, std::vector<size_t>()).first->second;
+  auto& [offset, members] =
+      clocks_.try_emplace({event.process, event.device, 0}, INT64_MIN, std::vector<size_t>()).first->second;
   offset = std::max(offset, static_cast<int64_t>(event.queued - event.start));
   members.push_back(queued.mapped());
 }
@@ -78,16 +86,20 @@ void Recording::take_annotation(const trace::Event& event) {
   } else {
     if (event.kind == Kind::Start) started_[range] = spans.size();
     if (event.kind == Kind::Push) pushed_[stack].push_back(spans.size());
-    const std::string track = event.kind == Kind::Start ? "NVTX ranges" : fmt::format("thread {}, NVTX", event.track);
+    const std::string track =
+        event.kind == Kind::Start ? "NVTX ranges" : fmt::format("thread {}, NVTX", event.track);
     const bool is_mark = event.kind == Kind::Mark;
-    spans.push_back({is_mark ? Category::Mark : Category::Range, track_for(event.process, track), name_for(event.text, false), event.end, 0, !is_mark});
+    spans.push_back({is_mark ? Category::Mark : Category::Range, track_for(event.process, track),
+                     name_for(event.text, false), event.end, 0, !is_mark});
   }
 }
 
 void Recording::take_counts(const trace::Event& event) {
   const size_t end_of_name = event.text.find('\0');
   KernelCounts& kernel = counts[demangle(event.text.substr(0, end_of_name))];
-  const auto add_to = [&](Counters& sums) { std::ranges::transform(sums, event.values, sums.begin(), std::plus()); };
+  const auto add_to = [&](Counters& sums) {
+    std::ranges::transform(sums, event.values, sums.begin(), std::plus());
+  };
   add_to(kernel.total);
   if (end_of_name + 1 == event.text.size() && event.id == 0) {
     ++kernel.launches;

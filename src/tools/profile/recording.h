@@ -92,7 +92,8 @@ class Recording {
   std::map<Key, size_t> queued_;
   std::map<Key, size_t> started_;
   std::map<Key, std::vector<size_t>> pushed_;
-  // For a device with its own clock: the least offset that starts no span before it was queued, and the spans.
+  // For a device with its own clock: the least offset that starts no span before it was queued, and the
+  // spans.
   std::map<Key, std::pair<int64_t, std::vector<size_t>>> clocks_;
 };
 

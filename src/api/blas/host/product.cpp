@@ -5,6 +5,7 @@
 
 #include "api/blas/formats.h"
 #include "api/blas/host/epilogue.h"
+#include "api/blas/host/footprint.h"
 #include "api/blas/host/host.h"
 #include "api/blas/host/operands.h"
 
@@ -157,13 +158,31 @@ Grid choose_grid(const Product& product, int64_t workers) {
   return {product.shape, side(rows, best), side(columns, tiles / best)};
 }
 
+// The two factors may have been exchanged, so they go by one name. A scale in device memory may be zero.
+Footprint footprint_of(const Product& product) {
+  const auto [rows, columns, batches] = product.shape;
+  Footprint footprint;
+  if (product.alpha.address == nullptr && !product.alpha.is(0)) {
+    footprint.reads("a factor", product.a, {rows, product.depth, batches});
+    footprint.reads("a factor", product.b, {product.depth, columns, batches});
+  }
+  if (product.beta.address == nullptr && !product.beta.is(0))
+    footprint.reads("the matrix to add", product.c, product.shape);
+  footprint.writes("the output", product.d, product.shape);
+  return footprint;
+}
+
 }  // namespace
 
 void run(const Queue& queue, const Product& product) {
+  const Footprint footprint = footprint_of(product);
   const Grid grid = choose_grid(product, queue.workers());
-  if (product.arithmetic == Arithmetic::I) queue.submit<Task<double, unsigned>::run>(grid, product);
-  if (product.arithmetic == Arithmetic::Q) queue.submit<Task<double, float>::run>(grid, product);
-  with_type(product.arithmetic, [&]<typename T> { queue.submit<Task<T, T>::run>(grid, product); });
+  if (product.arithmetic == Arithmetic::I)
+    queue.submit<Task<double, unsigned>::run>(grid, product, footprint.operands());
+  if (product.arithmetic == Arithmetic::Q)
+    queue.submit<Task<double, float>::run>(grid, product, footprint.operands());
+  with_type(product.arithmetic,
+            [&]<typename T> { queue.submit<Task<T, T>::run>(grid, product, footprint.operands()); });
 }
 
 }  // namespace anywarp::blas::host

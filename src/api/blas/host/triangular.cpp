@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/blas/formats.h"
+#include "api/blas/host/footprint.h"
 #include "api/blas/host/host.h"
 #include "api/blas/host/operands.h"
 
@@ -38,8 +39,11 @@ bool try_to_run(const Queue& queue, const Triangular& triangular) {
                in_place<T>(triangular.b, {0, rows, 0, columns});
     if (!is_taken) return;
     const int64_t parts = divide_up(queue.workers(), batches);
+    Footprint footprint;
+    footprint.reads("the right side", triangular.b, triangular.shape);
+    footprint.writes("the output", triangular.b, triangular.shape);
     queue.submit<run_columns<T>>(Grid(triangular.shape, rows, divide_up(columns, parts * 16) * 16),
-                                 triangular);
+                                 triangular, footprint.operands());
   });
   return is_taken;
 }

@@ -39,13 +39,17 @@ void redirect_call(llvm::CallInst& call, llvm::Function& callee, size_t added) {
   call.eraseFromParent();
 }
 
-llvm::CallInst* call_probe(llvm::IRBuilderBase& builder, llvm::Value* context, llvm::Value* thread, llvm::ArrayRef<llvm::Value*> operands) {
-  llvm::Value* offset = builder.CreateMul(builder.CreateZExt(operands[0], builder.getInt64Ty()), builder.getInt64(sizeof(void*)));
+llvm::CallInst* call_probe(llvm::IRBuilderBase& builder, llvm::Value* context, llvm::Value* thread,
+                           llvm::ArrayRef<llvm::Value*> operands) {
+  llvm::Value* offset = builder.CreateMul(builder.CreateZExt(operands[0], builder.getInt64Ty()),
+                                          builder.getInt64(sizeof(void*)));
   llvm::Value* table = read_field(builder, context, offsetof(BlockContext, probes), 64);
   llvm::Value* probe = read_field(builder, builder.CreateAdd(table, offset), 0, 64);
-  llvm::Value* callee = builder.CreateLoad(builder.getPtrTy(), builder.CreateIntToPtr(probe, builder.getPtrTy()));
+  llvm::Value* callee =
+      builder.CreateLoad(builder.getPtrTy(), builder.CreateIntToPtr(probe, builder.getPtrTy()));
   const std::array arguments = {probe, thread, operands[1], operands[2], operands[3]};
-  return builder.CreateCall(llvm::FunctionType::get(builder.getInt64Ty(), ir::types_of(arguments), false), callee, arguments);
+  return builder.CreateCall(llvm::FunctionType::get(builder.getInt64Ty(), ir::types_of(arguments), false),
+                            callee, arguments);
 }
 
 }  // namespace

@@ -32,11 +32,12 @@ CompiledKernel compile_for_cpu(std::unique_ptr<llvm::Module> module, const Compi
   if (instrumentation != Instrumentation::Checks) {
     metadata.roles = find_parameter_roles(ir::kernel_of(*module));
     PassRunner(*module).run("order_shared_reuse",
-                          [&] { order_shared_reuse(ir::kernel_of(*module), options.block); });
+                            [&] { order_shared_reuse(ir::kernel_of(*module), options.block); });
   }
   const Machine machine(model);
   std::unique_ptr<llvm::Module> vectorised;
-  const bool needs_threads = instrumentation != Instrumentation::None && instrumentation != Instrumentation::Bounds;
+  const bool needs_threads =
+      instrumentation != Instrumentation::None && instrumentation != Instrumentation::Bounds;
   if (needs_threads) {
     metadata.mode_reason = "a tool follows each thread";
   } else if (options.mode == ModeRequest::Threads) {

@@ -59,7 +59,8 @@ class ThreadLowering {
       : function_(function),
         builder_(function.getContext()),
         thread_(thread_argument(function)),
-        next_site_(next_site), checks_accesses_(checks_accesses) {}
+        next_site_(next_site),
+        checks_accesses_(checks_accesses) {}
 
   void run() {
     const auto repeated = repeated_blocks(function_);
@@ -150,7 +151,8 @@ class ThreadLowering {
       }
       case ir::Intrinsic::ActiveMask: return converge();
       case ir::Intrinsic::Yield: return yield();
-      case ir::Intrinsic::Probe: return last_probe_ = llvm::cast<llvm::Instruction>(call_own_service(intrinsic, operands));
+      case ir::Intrinsic::Probe:
+        return last_probe_ = llvm::cast<llvm::Instruction>(call_own_service(intrinsic, operands));
       case ir::Intrinsic::ProbeIf:
         ir::when(builder_, operands[0], {}, [&] {
           call_own_service(ir::Intrinsic::Probe, llvm::ArrayRef(operands).drop_front());
@@ -162,7 +164,8 @@ class ThreadLowering {
   }
 
   Value* call_own_service(ir::Intrinsic intrinsic, llvm::ArrayRef<Value*> operands) {
-    return call_service_for(builder_, context(), intrinsic, read_field(builder_, thread_, offsetof(ThreadContext, linear_id), 32), operands);
+    return call_service_for(builder_, context(), intrinsic,
+                            read_field(builder_, thread_, offsetof(ThreadContext, linear_id), 32), operands);
   }
 
   Value* local_address(Value* pointer) {
@@ -182,7 +185,8 @@ class ThreadLowering {
     llvm::AllocaInst* storage =
         builder_.CreateAlloca(variable.getAllocatedType(), 0, variable.getArraySize());
     storage->setAlignment(variable.getAlign());
-    for (llvm::DbgVariableRecord* record : llvm::findDVRDeclares(&variable)) record->replaceVariableLocationOp(&variable, storage);
+    for (llvm::DbgVariableRecord* record : llvm::findDVRDeclares(&variable))
+      record->replaceVariableLocationOp(&variable, storage);
     replace(variable, builder_.CreateIntToPtr(local_address(storage), variable.getType()));
   }
 

@@ -77,7 +77,8 @@ void Carriers::serve(Carrier& carrier) {
 
 void stop_in_debugger() {
   // The program's children have the setting too, but no debugger.
-  if (tool_settings().tool == Tool::Debug && read_file("/proc/self/status").find("TracerPid:\t0\n") == std::string::npos)
+  if (tool_settings().tool == Tool::Debug &&
+      read_file("/proc/self/status").find("TracerPid:\t0\n") == std::string::npos)
     std::raise(SIGTRAP);
 }
 

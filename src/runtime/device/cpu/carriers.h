@@ -10,12 +10,12 @@
 
 namespace anywarp::runtime::cpu {
 
-// Threads of the system that stand in for fibers, so that a debugger sees each CUDA thread as a thread. Only one
-// of them or their worker runs at a time. Never destroyed.
+// Threads of the system that stand in for fibers, so that a debugger sees each CUDA thread as a thread. Only
+// one of them or their worker runs at a time. Never destroyed.
 class Carriers {
  public:
-  // Both are for the worker, within run_guarded. They return when the carrier suspends or ends. A fault there, or
-  // abandon_guarded, ends all the carriers and happens again here.
+  // Both are for the worker, within run_guarded. They return when the carrier suspends or ends. A fault
+  // there, or abandon_guarded, ends all the carriers and happens again here.
   void start(uint32_t index, const std::string& name, std::function<void()> body);
   void resume(uint32_t index);
   // For the carrier itself.

@@ -60,7 +60,9 @@ void handle(size_t slot, int signal, siginfo_t* info, void* context) {
   auto* guard = static_cast<Guard*>(pthread_getspecific(guard_key));
   if (guard == nullptr || !guard->active || was_sent(info)) {
     const auto forgiver = unguarded_forgiver.load();
-    if (forgiver != nullptr && signal == SIGSEGV && !was_sent(info) && forgiver(*info, *static_cast<ucontext_t*>(context))) return;
+    if (forgiver != nullptr && signal == SIGSEGV && !was_sent(info) &&
+        forgiver(*info, *static_cast<ucontext_t*>(context)))
+      return;
     const auto watcher = unguarded_watcher.load();
     if (watcher != nullptr && !was_sent(info)) watcher(*info, *static_cast<ucontext_t*>(context));
     pass_on(displaced[slot].action, signal, info, context);
@@ -138,7 +140,9 @@ void watch_unguarded_faults(void (*watcher)(const siginfo_t&, const ucontext_t&)
   unguarded_watcher = watcher;
 }
 
-void forgive_unguarded_faults(bool (*forgiver)(const siginfo_t&, const ucontext_t&)) { unguarded_forgiver = forgiver; }
+void forgive_unguarded_faults(bool (*forgiver)(const siginfo_t&, const ucontext_t&)) {
+  unguarded_forgiver = forgiver;
+}
 
 std::optional<HardwareFault> run_guarded(const std::function<void()>& body) {
   Guard& guard = this_thread_guard();

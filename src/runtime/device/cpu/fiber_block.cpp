@@ -26,9 +26,10 @@ constexpr uint32_t kYieldsBeforeGivingWayAgain = 64;
 std::atomic<int> guards_left = 20'000;
 
 #if defined(__x86_64__) && !defined(__CET__)
-// Boost's function is entered by a call and left by a jump, after which the processor guesses every return wrong.
-// This enters it by a jump too.
-[[gnu::naked]] boost::context::detail::transfer_t jump(boost::context::detail::fcontext_t /*to*/, void* /*data*/) {
+// Boost's function is entered by a call and left by a jump, after which the processor guesses every return
+// wrong. This enters it by a jump too.
+[[gnu::naked]] boost::context::detail::transfer_t jump(boost::context::detail::fcontext_t /*to*/,
+                                                       void* /*data*/) {
   asm("lea 1f(%rip), %rax; push %rax; push %rax; jmp jump_fcontext@PLT; 1: pop %rcx; ret");
 }
 #else
@@ -60,7 +61,8 @@ void FiberBlock::prepare(uint32_t threads, size_t stack_bytes, const Options& op
 void FiberBlock::order_warps() {
   if (!options_.seed) return;
   std::iota(warp_order_.begin(), warp_order_.end(), 0);
-  for (size_t count = warp_order_.size(); count > 1; --count) std::swap(warp_order_[count - 1], warp_order_[random_() % count]);
+  for (size_t count = warp_order_.size(); count > 1; --count)
+    std::swap(warp_order_[count - 1], warp_order_[random_() % count]);
 }
 
 bool FiberBlock::run(cpu_abi::ThreadEntry entry, cpu_abi::BlockContext& block) {
@@ -76,7 +78,8 @@ bool FiberBlock::run(cpu_abi::ThreadEntry entry, cpu_abi::BlockContext& block) {
     warps_[thread / kLanes].alive |= 1U << thread % kLanes;
   }
   if (options_.seed) {
-    std::seed_seq seeds = {static_cast<uint32_t>(*options_.seed), static_cast<uint32_t>(*options_.seed >> 32), block.block_id[0], block.block_id[1], block.block_id[2]};
+    std::seed_seq seeds = {static_cast<uint32_t>(*options_.seed), static_cast<uint32_t>(*options_.seed >> 32),
+                           block.block_id[0], block.block_id[1], block.block_id[2]};
     random_.seed(seeds);
   }
   order_warps();
@@ -107,7 +110,9 @@ void FiberBlock::resume_on_carrier() {
   if (fiber != nullptr) return carriers_.resume(running_);
   fiber = start_fiber();
   const uint32_t* size = block_->block_size;
-  carriers_.start(running_, fmt::format("cuda({},{},{})", running_ % size[0], running_ / size[0] % size[1], running_ / size[0] / size[1]),
+  carriers_.start(running_,
+                  fmt::format("cuda({},{},{})", running_ % size[0], running_ / size[0] % size[1],
+                              running_ / size[0] / size[1]),
                   [this, fiber] { jump_fcontext(fiber, this); });
 }
 
@@ -140,7 +145,9 @@ void FiberBlock::run_threads_on(std::byte* stack) {
     threads_[running_].stack = stack;
     entry_(&context);
     exit_thread();
-    if (options_.uses_carriers || ready_begin_ == ready_end_ || threads_[ready_[ready_begin_ % kMaxThreads]].fiber != nullptr) return;
+    if (options_.uses_carriers || ready_begin_ == ready_end_ ||
+        threads_[ready_[ready_begin_ % kMaxThreads]].fiber != nullptr)
+      return;
     running_ = ready_[ready_begin_++ % kMaxThreads];
   }
 }
@@ -272,7 +279,8 @@ void FiberBlock::release_named_if_complete(NamedBarrier& barrier) {
   } else if (barrier.arrivals < barrier.threads) {
     return;
   }
-  if (options_.observer != nullptr) options_.observer->on_named_barrier(&barrier - named_barriers_.data(), barrier.arrived, barrier.waiting);
+  if (options_.observer != nullptr)
+    options_.observer->on_named_barrier(&barrier - named_barriers_.data(), barrier.arrived, barrier.waiting);
   for_each_lane(barrier.waiting, [&](uint32_t warp) {
     const uint32_t lanes = std::exchange(warps_[warp].at_barrier, 0);
     for_each_lane(lanes, [&](uint32_t lane) { threads_[warp * kLanes + lane].value = barrier.votes; });

@@ -65,8 +65,8 @@ class FiberBlock {
   struct Thread {
     Fiber fiber = nullptr;  // null before it starts
     std::byte* stack = nullptr;
-    uint32_t key = 0;       // the members of its exchange, the site of its active_mask, or its barrier
-    uint32_t value = 0;     // what it gives to the exchange, or gets from the other two
+    uint32_t key = 0;    // the members of its exchange, the site of its active_mask, or its barrier
+    uint32_t value = 0;  // what it gives to the exchange, or gets from the other two
     const cpu_abi::WarpValues* exchanged = nullptr;
   };
 

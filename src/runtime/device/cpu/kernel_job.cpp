@@ -37,9 +37,13 @@ Extent coordinates(uint64_t index, const Extent& extent) {
           static_cast<uint32_t>(row / extent[1])};
 }
 
-const KernelMetadata& metadata_of(const Launch& launch) { return static_cast<const CpuKernel&>(*launch.kernel).metadata(); }
+const KernelMetadata& metadata_of(const Launch& launch) {
+  return static_cast<const CpuKernel&>(*launch.kernel).metadata();
+}
 
-bool is_for_debugger(const Launch& launch) { return metadata_of(launch).probes.instrumentation == Instrumentation::Debugger; }
+bool is_for_debugger(const Launch& launch) {
+  return metadata_of(launch).probes.instrumentation == Instrumentation::Debugger;
+}
 
 // The grid, in sets of joined blocks.
 Extent items_of(const Launch& launch) {
@@ -107,9 +111,10 @@ class KernelJob::Runner : BlockContext {
       probe_words = watcher_->words();
     }
     if (in_thread_mode()) {
-      workspace_.fibers().prepare(volume(launch_.block), size_t{kernel_.metadata().local_bytes} +
-                                                             launch_.stack_bytes + kFiberSpareBytes,
-                                  {watcher_.get(), job.seed_, is_for_debugger(launch_)});
+      workspace_.fibers().prepare(
+          volume(launch_.block),
+          size_t{kernel_.metadata().local_bytes} + launch_.stack_bytes + kFiberSpareBytes,
+          {watcher_.get(), job.seed_, is_for_debugger(launch_)});
     }
   }
 
@@ -163,8 +168,7 @@ class KernelJob::Runner : BlockContext {
     return in_thread_mode() ? std::optional(workspace_.fibers().running_thread()) : std::nullopt;
   }
 
-  void raise(CUresult code, const std::string& cause, std::optional<uint32_t> thread,
-             Fault fault = {}) {
+  void raise(CUresult code, const std::string& cause, std::optional<uint32_t> thread, Fault fault = {}) {
     std::string place = "block " + show(block_id);
     if (const uint32_t together =
             std::min(kernel_.metadata().joined_blocks * interleaved_, end_of_row_ - block_id[0]);
@@ -210,7 +214,8 @@ class KernelJob::Runner : BlockContext {
                                            show(coordinates(thread, launch_.block).data()), text(condition));
     flush_kernel_output();
     std::fputs(report.c_str(), stderr);
-    raise(CUDA_ERROR_ASSERT, fmt::format("the assertion `{}` is false", text(condition)), thread, {.file = text(file), .line = line});
+    raise(CUDA_ERROR_ASSERT, fmt::format("the assertion `{}` is false", text(condition)), thread,
+          {.file = text(file), .line = line});
   }
 
   // The kernel may be waiting for another block.
@@ -228,7 +233,9 @@ class KernelJob::Runner : BlockContext {
     if (job_.turns_) job_.turns_->pass(seat_.index, job_.unclaimed() != 0 ? seat_.count : 0);
   }
 
-  Address allocate(size_t bytes) { return watcher_ ? watcher_->allocate(*launch_.heap, bytes) : launch_.heap->allocate(bytes); }
+  Address allocate(size_t bytes) {
+    return watcher_ ? watcher_->allocate(*launch_.heap, bytes) : launch_.heap->allocate(bytes);
+  }
   bool release(uint32_t thread, Address address) {
     return watcher_ ? watcher_->release(*launch_.heap, thread, address) : launch_.heap->release(address);
   }
@@ -267,8 +274,7 @@ constinit const cpu_abi::Services KernelJob::Runner::kServices = {
           stop();
         },
     .poll = [](BlockContext* block) { of(block).poll(); },
-    .heap_allocate = [](BlockContext* block,
-                        uint64_t bytes) { return of(block).allocate(bytes); },
+    .heap_allocate = [](BlockContext* block, uint64_t bytes) { return of(block).allocate(bytes); },
     .heap_free =
         [](BlockContext* block, uint32_t thread, uint64_t address) {
           if (of(block).release(thread, address)) return;

@@ -21,7 +21,8 @@ void Turns::pass(uint32_t worker, size_t wanted) {
   is_inviting_ = !is_closed_ && line_.size() < wanted;
   changed_.notify_all();
   const size_t entered = line_.size();
-  if (is_inviting_ && !changed_.wait_for(lock, kPatience, [&] { return line_.size() != entered || is_closed_; })) {
+  if (is_inviting_ &&
+      !changed_.wait_for(lock, kPatience, [&] { return line_.size() != entered || is_closed_; })) {
     is_inviting_ = false;
     changed_.notify_all();
   }

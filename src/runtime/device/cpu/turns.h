@@ -6,8 +6,8 @@
 
 namespace anywarp::runtime::cpu {
 
-// Lets one worker at a time run a launch's blocks, so that each run is the same. A further worker gets a turn only
-// when one passes, because its block may be waiting for another.
+// Lets one worker at a time run a launch's blocks, so that each run is the same. A further worker gets a turn
+// only when one passes, because its block may be waiting for another.
 class Turns {
  public:
   // Waits for the worker's first turn. Returns false if the launch ends without it.

@@ -24,7 +24,10 @@ class Watcher : public FiberBlock::Observer {
   // See contract/probes.h. Each site calls probe(), unless it is given a Probe of its own.
   std::vector<cpu_abi::Probe*> probes;
   virtual uint64_t* words() { return nullptr; }
-  virtual uint64_t probe(uint32_t /*thread*/, uint32_t /*site*/, uint64_t /*a*/, uint64_t /*b*/, uint64_t /*c*/) { return 0; }
+  virtual uint64_t probe(uint32_t /*thread*/, uint32_t /*site*/, uint64_t /*a*/, uint64_t /*b*/,
+                         uint64_t /*c*/) {
+    return 0;
+  }
 
   // In thread mode.
   virtual void begin_block() {}
@@ -33,7 +36,9 @@ class Watcher : public FiberBlock::Observer {
   virtual bool keep_polling(uint32_t /*thread*/) { return true; }
 
   virtual Address allocate(KernelHeap& heap, size_t bytes) { return heap.allocate(bytes); }
-  virtual bool release(KernelHeap& heap, uint32_t /*thread*/, Address address) { return heap.release(address); }
+  virtual bool release(KernelHeap& heap, uint32_t /*thread*/, Address address) {
+    return heap.release(address);
+  }
 
  private:
   struct Plain : cpu_abi::Probe {
@@ -53,10 +58,13 @@ class Watcher : public FiberBlock::Observer {
 class LaunchWatch {
  public:
   virtual ~LaunchWatch() = default;
-  // For each worker that joins. Both arguments outlive the result.
-  virtual std::unique_ptr<cpu::Watcher> watch(const cpu_abi::BlockContext& block, cpu::Workspace& workspace) = 0;
+  // For each worker that joins. Both arguments outlive the result, which may be null for a kernel with no
+  // probes.
+  virtual std::unique_ptr<cpu::Watcher> watch(const cpu_abi::BlockContext& block,
+                                              cpu::Workspace& workspace) = 0;
 
-  // With one, the blocks run one at a time. It shuffles them, unless they may wait for each other, and their warps.
+  // With one, the blocks run one at a time. It shuffles them, unless they may wait for each other, and their
+  // warps.
   std::optional<uint64_t> seed;
 };
 

@@ -47,8 +47,11 @@ bool Workspace::is_near_stack(uintptr_t address) const {
 }
 
 std::pair<uintptr_t, size_t> Workspace::local_memory_around(uintptr_t address) const {
-  const auto range_of = [](const Mapping& mapping) { return std::pair(reinterpret_cast<uintptr_t>(mapping.data()), mapping.size()); };
-  for (const auto& range : {range_of(fibers_.stacks()), range_of(scratch_), {stack_guard_ + stack_guard_bytes_, stack_bytes_}}) {
+  const auto range_of = [](const Mapping& mapping) {
+    return std::pair(reinterpret_cast<uintptr_t>(mapping.data()), mapping.size());
+  };
+  for (const auto& range :
+       {range_of(fibers_.stacks()), range_of(scratch_), {stack_guard_ + stack_guard_bytes_, stack_bytes_}}) {
     if (address - range.first < range.second) return range;
   }
   return {};

@@ -98,8 +98,9 @@ extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo ll
         builder.registerPipelineStartEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
           passes.addPass(anywarp::cc::AdaptCuda());
         });
-        builder.registerOptimizerLastEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel level, llvm::ThinOrFullLTOPhase) {
-          if (level != llvm::OptimizationLevel::O0) passes.addPass(anywarp::cc::SettleLines());
-        });
+        builder.registerOptimizerLastEPCallback(
+            [](llvm::ModulePassManager& passes, llvm::OptimizationLevel level, llvm::ThinOrFullLTOPhase) {
+              if (level != llvm::OptimizationLevel::O0) passes.addPass(anywarp::cc::SettleLines());
+            });
       }};
 }

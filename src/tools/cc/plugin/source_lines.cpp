@@ -13,7 +13,9 @@ namespace {
 
 using namespace llvm;
 
-bool has_line(const Instruction& instruction) { return instruction.getDebugLoc() && instruction.getDebugLoc().getLine() != 0; }
+bool has_line(const Instruction& instruction) {
+  return instruction.getDebugLoc() && instruction.getDebugLoc().getLine() != 0;
+}
 
 // A load has its value's users, and a store what computes its value.
 DebugLoc find_nearby_line(Instruction& access) {
@@ -33,9 +35,13 @@ DebugLoc find_nearby_line(Instruction& access) {
 
 DIType* type_of_elements(DIBuilder& builder, Type* type) {
   const uint64_t bits = type->getPrimitiveSizeInBits();
-  if (type->isFloatTy() || type->isDoubleTy()) return builder.createBasicType(bits == 32 ? "float" : "double", bits, dwarf::DW_ATE_float);
+  if (type->isFloatTy() || type->isDoubleTy())
+    return builder.createBasicType(bits == 32 ? "float" : "double", bits, dwarf::DW_ATE_float);
   if (type->isIntegerTy() && bits > 8)
-    return builder.createBasicType(bits == 16 ? "short" : bits == 32 ? "int" : "long", bits, dwarf::DW_ATE_signed);
+    return builder.createBasicType(bits == 16   ? "short"
+                                   : bits == 32 ? "int"
+                                                : "long",
+                                   bits, dwarf::DW_ATE_signed);
   return builder.createBasicType("unsigned char", 8, dwarf::DW_ATE_unsigned_char);
 }
 
@@ -48,7 +54,8 @@ void settle_lines(Module& module) {
         if (const DebugLoc nearby = find_nearby_line(instruction)) instruction.setDebugLoc(nearby);
       }
       const DILocation* location = instruction.getDebugLoc();
-      while (location != nullptr && is_library_header(location->getFilename())) location = location->getInlinedAt();
+      while (location != nullptr && is_library_header(location->getFilename()))
+        location = location->getInlinedAt();
       if (location != nullptr) instruction.setDebugLoc(location);
     }
   }
@@ -65,7 +72,8 @@ void describe_dynamic_shared_arrays(Module& module) {
     if (!variable.isDeclaration() || variable.getAddressSpace() != kSharedSpace || array == nullptr) continue;
     DIType* type = builder.createArrayType(0, 0, type_of_elements(builder, array->getElementType()),
                                            builder.getOrCreateArray({builder.getOrCreateSubrange(0, -1)}));
-    variable.addDebugInfo(builder.createGlobalVariableExpression(unit, variable.getName(), "", unit->getFile(), 0, type, false));
+    variable.addDebugInfo(builder.createGlobalVariableExpression(unit, variable.getName(), "",
+                                                                 unit->getFile(), 0, type, false));
   }
   builder.finalize();
 }

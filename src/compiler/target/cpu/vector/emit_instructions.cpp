@@ -139,12 +139,14 @@ void InstructionEmitter::emit_intrinsic(llvm::CallInst& call, ir::Intrinsic intr
 void InstructionEmitter::emit_rare_probe(llvm::CallInst& call) {
   Value* const mask = builder_.is_masked() ? builder_.mask() : nullptr;
   Value* lanes = builder_.CreateAnd(values_.bits(call.getArgOperand(0)), builder_.mask());
-  builder_.either(builder_.CreateIsNull(lanes), [] { return LaneBuilder::Values(); }, [&] {
-    builder_.set_mask(lanes);
-    call_for_each_lane(ir::Intrinsic::Probe, llvm::drop_begin(call.args()), false);
-    builder_.set_mask(mask);
-    return LaneBuilder::Values();
-  });
+  builder_.either(
+      builder_.CreateIsNull(lanes), [] { return LaneBuilder::Values(); },
+      [&] {
+        builder_.set_mask(lanes);
+        call_for_each_lane(ir::Intrinsic::Probe, llvm::drop_begin(call.args()), false);
+        builder_.set_mask(mask);
+        return LaneBuilder::Values();
+      });
 }
 
 void InstructionEmitter::emit_barrier(llvm::CallInst& call, Value* predicate) {
@@ -197,11 +199,13 @@ void InstructionEmitter::emit_service(llvm::CallInst& call, ir::Intrinsic intrin
   if (has_result) values_.define_vector(&call, results);
 }
 
-Value* InstructionEmitter::call_for_each_lane(ir::Intrinsic intrinsic, llvm::User::op_range arguments, bool has_result) {
+Value* InstructionEmitter::call_for_each_lane(ir::Intrinsic intrinsic, llvm::User::op_range arguments,
+                                              bool has_result) {
   const OperandReaders operands(builder_, values_, arguments);
   return builder_.for_each_lane([&](Value* lane) {
     Value* thread = layout_.linear_id(builder_, builder_.function().getArg(Group), lane);
-    Value* result = call_service_for(builder_, builder_.function().getArg(Context), intrinsic, thread, operands.at(lane));
+    Value* result =
+        call_service_for(builder_, builder_.function().getArg(Context), intrinsic, thread, operands.at(lane));
     return has_result ? result : nullptr;
   });
 }
