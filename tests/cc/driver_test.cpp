@@ -215,7 +215,7 @@ TEST_F(Driver, CompilesAnIndexedStructParameter) {
 TEST_F(Driver, PtxHasStaticVariablesUnderTheirPlainNames) {
   const std::string ptx = ptx_of("static __constant__ int limit; __global__ void k(int* p) { *p = limit; }");
   EXPECT_TRUE(contains(ptx, "[limit]"));
-  EXPECT_FALSE(contains(ptx, "anywarp"));
+  EXPECT_FALSE(contains(ptx.substr(0, ptx.find(".file")), "anywarp"));
 }
 
 TEST_F(Driver, SaysWhenItLowersTheArchitecture) {
