@@ -8,6 +8,16 @@ target_link_libraries(anywarp_bench_blas PRIVATE
 add_dependencies(anywarp_tests anywarp_bench_blas)
 anywarp_cuda_test(bench.blas_agrees_with_openblas COMMAND anywarp_bench_blas 0.01 3072)
 
+if(TARGET anywarp_onednn)
+  add_executable(anywarp_bench_libraries EXCLUDE_FROM_ALL libraries.cpp)
+  set_target_properties(anywarp_bench_libraries PROPERTIES OUTPUT_NAME anywarp-bench-libraries)
+  target_include_directories(anywarp_bench_libraries SYSTEM PRIVATE ${ANYWARP_ONEDNN_INCLUDE})
+  target_link_libraries(anywarp_bench_libraries PRIVATE anywarp_cudart anywarp_cudnn anywarp_cufft anywarp_cusolver
+    anywarp_pocketfft_header anywarp_support ${ANYWARP_ONEDNN} ${ANYWARP_SHARED_openblas} ${CMAKE_DL_LIBS})
+  # pocketfft gets the widest vectors that the processor has.
+  target_compile_options(anywarp_bench_libraries PRIVATE -march=native)
+endif()
+
 find_package(OpenCL QUIET)
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(NOT OpenCL_FOUND OR NOT OpenMP_FOUND)

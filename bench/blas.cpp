@@ -6,61 +6,16 @@
 #include <cuda_runtime.h>
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <chrono>
 #include <functional>
-#include <random>
-#include <stdexcept>
-#include <thread>
-#include <vector>
 
 #include "api/blas/host/openblas.h"
+#include "versus.h"
+
+using namespace anywarp::bench;
 
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-double seconds_each = 1;
-std::string wanted;
-bool all_agree = true;
 cublasHandle_t handle = nullptr;
-
-void check(int status) {
-  if (status != 0) throw std::runtime_error(fmt::format("a CUDA call failed with status {}", status));
-}
-
-// Managed memory, so that both sides have the same kind of pages. Every type holds its small integers
-// exactly.
-template <typename T>
-struct Numbers {
-  Numbers(size_t count, unsigned seed) : count(count) {
-    check(cudaMallocManaged(&data, count * sizeof(T)));
-    std::minstd_rand random(seed);
-    const T values[] = {T(-1.0f), T(0.0f), T(1.0f)};
-    std::generate_n(data, count, [&] { return values[random() % 3]; });
-  }
-  Numbers(const Numbers&) = delete;
-  Numbers& operator=(const Numbers&) = delete;
-  ~Numbers() { cudaFree(data); }
-  operator T*() const { return data; }
-
-  T* data = nullptr;
-  size_t count;
-};
-
-// The shortest call. It starts once the other side's threads have stopped spinning.
-double shortest(const std::function<void()>& call, double seconds) {
-  std::this_thread::sleep_for(std::chrono::milliseconds(150));
-  double best = 1e9;
-  for (double total = 0; total < seconds;) {
-    const Clock::time_point start = Clock::now();
-    call();
-    const double took = std::chrono::duration<double>(Clock::now() - start).count();
-    best = std::min(best, took);
-    total += took;
-  }
-  return best;
-}
 
 template <typename Ours, typename Theirs>
 void compare(const std::string& name, double operations, const std::function<int()>& ours,
@@ -77,12 +32,7 @@ void compare(const std::string& name, double operations, const std::function<int
     agree &= static_cast<float>(our_result[i]) == static_cast<float>(Ours(their_result[i]));
   all_agree &= agree;
 
-  constexpr int kRounds = 3;
-  double our_time = 1e9, their_time = 1e9;
-  for (int round = 0; round < kRounds; ++round) {
-    our_time = std::min(our_time, shortest(call_and_wait, seconds_each / 2 / kRounds));
-    their_time = std::min(their_time, shortest(theirs, seconds_each / 2 / kRounds));
-  }
+  const auto [our_time, their_time] = race(call_and_wait, theirs);
   fmt::print("{:<32}{:>10.1f}{:>10.1f}{:>8.2f}{}\n", name, operations / our_time / 1e9,
              operations / their_time / 1e9, their_time / our_time, agree ? "" : "  the results differ");
 }

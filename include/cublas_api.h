@@ -58,6 +58,7 @@ cublasStatus_t cublasGetSmCountTarget(cublasHandle_t handle, int* count);
 __ANYWARP_BOTH_WIDTHS(__ANYWARP_COPIES, Set)
 __ANYWARP_BOTH_WIDTHS(__ANYWARP_COPIES, Get)
 
+#include "anywarp/cublas_factorisations.h"
 #include "anywarp/cublas_level1.h"
 #include "anywarp/cublas_level2.h"
 #include "anywarp/cublas_level3.h"

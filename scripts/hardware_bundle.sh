@@ -10,7 +10,8 @@ root=$stage/$name
 mkdir -p "$root"/{bin,lib,libexec,bench,tests}
 
 cp "$build/bin/anywarp" "$root/bin"
-cp -L "$build"/lib/lib{cuda.so.1,cudart.so.13,cublas.so.13,cublasLt.so.13} "$build"/lib/anywarp/libanywarp_openblas.so "$root/lib"
+cp -L "$build"/lib/lib{cuda.so.1,cudart.so.13,cublas{,Lt}.so.13,cudnn.so.9,curand.so.10,cu{fft,solver,sparse}.so.12} \
+  "$build"/lib/anywarp/libanywarp_openblas.so "$root/lib"
 cp "$build/libexec/anywarp-compiler" "$root/libexec"
 cp "$build"/bench/{anywarp-bench,*.ptx,*.spv} "$root/bench"
 # The benchmark links OpenCL's loader for its CPU peers.
@@ -20,6 +21,7 @@ find tests/conformance -name '*.cu' -printf '%P\n' | while read -r source; do
   cp "$build/tests/conformance/${program//\//_}" "$root/tests"
 done
 strip "$root"/{bin,lib,libexec,tests}/* "$root/bench/anywarp-bench"
+install -Dst "$root/lib/anywarp" "$build"/lib/anywarp/pocketfft*.so
 
 cp tests/conformance/run_cases.sh LICENSE "$root"
 for kind in vulkan amd; do cp "tests/$kind/refusals.txt" "$root/$kind-refusals.txt"; done

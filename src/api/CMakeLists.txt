@@ -25,11 +25,11 @@ function(anywarp_api_library name version folder)
   add_dependencies(anywarp_toolchain anywarp_${name})
 endfunction()
 
-# anywarp_cuda12_library(NAME FOLDER FILE...)
-# The same for the target anywarp_NAME12 and libNAME.so.12. New programs link CUDA 13, which keeps libNAME.so.
-function(anywarp_cuda12_library name folder)
-  anywarp_api_library(${name}12 12 ${folder} ${ARGN})
-  set_target_properties(anywarp_${name}12 PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.12 LINKER_LANGUAGE CXX)
+# anywarp_cuda12_library(NAME VERSION FOLDER FILE...)
+# The same for the target anywarp_NAME12 and CUDA 12's soname. New programs link CUDA 13, which keeps libNAME.so.
+function(anywarp_cuda12_library name version folder)
+  anywarp_api_library(${name}12 ${version} ${folder} ${ARGN})
+  set_target_properties(anywarp_${name}12 PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.${version} LINKER_LANGUAGE CXX)
   set_property(TARGET anywarp_${name}12 PROPERTY SOVERSION)
 endfunction()
 
@@ -48,7 +48,7 @@ anywarp_api_library(cudart 13 cudart
   registry.cpp resources.cpp streams.cpp symbols.cpp textures.cpp)
 target_link_libraries(anywarp_cudart PRIVATE anywarp_cuda)
 
-anywarp_cuda12_library(cudart cudart12 device_properties.cpp exports.cpp)
+anywarp_cuda12_library(cudart 12 cudart12 device_properties.cpp exports.cpp)
 target_sources(anywarp_cudart12 PRIVATE "$<FILTER:$<TARGET_OBJECTS:anywarp_cudart>,EXCLUDE,/exports[.]cpp[.]o$>")
 target_link_libraries(anywarp_cudart12 PRIVATE anywarp_cuda)
 

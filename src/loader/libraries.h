@@ -12,6 +12,13 @@ inline constexpr const char* kLibraries[] = {
     "libcublas.so.13",     //
     "libcublasLt.so.12",   //
     "libcublasLt.so.13",   //
+    "libcudnn.so.9",       //
+    "libcufft.so.11",      //
+    "libcufft.so.12",      //
+    "libcurand.so.10",     //
+    "libcusolver.so.11",   //
+    "libcusolver.so.12",   //
+    "libcusparse.so.12",   //
     "libnvrtc.so.12",      //
     "libnvrtc.so.13",      //
     "libnvidia-ml.so.1",   //

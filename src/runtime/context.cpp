@@ -80,6 +80,13 @@ SyncPoint Context::submit(Stream& stream, Command command, std::function<void()>
     launch->print_bytes = limits_[CU_LIMIT_PRINTF_FIFO_SIZE];
   }
   if (capture_command(*this, stream, command)) return {stream.queue_, 0};
+  if (auto* tasks = std::get_if<Tasks>(&command.action);
+      tasks != nullptr && !device_.capabilities().is_host) {
+    command.action = HostCall{[faults = faults_, tasks = std::move(*tasks)] {
+      for (uint64_t index = 0; index < tasks.count && !faults->raised(); ++index)
+        tasks.run_one(index, *faults);
+    }};
+  }
   std::unique_lock lock(mutex_);
   order_with_legacy_stream(stream);
   if (std::optional<Command> copy = stream.input_copies_.protect(command, device_, allocations_))

@@ -78,7 +78,7 @@ class HandleTable {
  private:
   [[noreturn]] void reject_handle(Handle handle) const {
     reject(code_, "invalid {} handle {:#x}: it was never created, or has been destroyed", noun_,
-           reinterpret_cast<uintptr_t>(handle));
+           (uintptr_t)handle);
   }
 
   const char* noun_;

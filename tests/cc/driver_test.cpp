@@ -155,12 +155,12 @@ TEST_F(Driver, AcceptsSpacedLaunchBracketsInHeaders) {
 TEST_F(Driver, IgnoresAToolkitOnTheSearchPaths) {
   write("toolkit/include/crt/host_config.h", "");
   write("toolkit/include/cuda.h", "#error wrong header");
-  write("toolkit/lib64/libcudnn.so", "not a library");
+  write("toolkit/lib64/libnvjpeg.so", "not a library");
   write("main.cpp", "#include <cuda.h>\nint main() {}");
   EXPECT_EQ(run({"env", "CPATH=toolkit/include", ANYWARP_COMMAND, "cc", "main.cpp", "-Itoolkit/include",
-                 "-Ltoolkit/lib64", "-lcudnn"}),
+                 "-Ltoolkit/lib64", "-lnvjpeg"}),
             0);
-  EXPECT_TRUE(contains(output(), "ignoring -lcudnn"));
+  EXPECT_TRUE(contains(output(), "ignoring -lnvjpeg"));
 }
 
 TEST_F(Driver, CoversAToolkitAmongOtherPackages) {

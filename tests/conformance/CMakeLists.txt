@@ -3,6 +3,8 @@
 # Those in memory/ and warp/ run again for older SIMD units, whose accesses and shuffles take other paths.
 # Each also runs on Vulkan, and some again in other configurations; cmake/VulkanTests.cmake says how.
 # Its kernels are compiled for AMD's chips.
+# The programs of a math library, in a folder cu*/, run on the CPU in one test, which also checks that they call every
+# function. Their checks take the place of thread mode, and the library's own kernels are compiled for AMD.
 # A line "// flags: ARGS" in a source adds compiler arguments. Share code through .h or .cuh files.
 
 # nvcc builds each too, with its shared and its static runtime. All but this sample need `ctest -C nvcc`.
@@ -61,8 +63,13 @@ foreach(source IN LISTS sources)
   anywarp_cuda_program(${name} ${source} FLAGS ${flags})
   add_dependencies(anywarp_conformance build_${name})
   set(program ${CMAKE_CURRENT_BINARY_DIR}/${name})
-  anywarp_cuda_test(conformance.${name}.threads DEBUG threads COMMAND ${program})
-  anywarp_cuda_test(conformance.${name}.${fast_mode} DEBUG ${fast_words} COMMAND ${program})
+  string(REGEX MATCH "^cu[a-z]+" library ${source})
+  if(library)
+    list(APPEND programs_of_${library} ${program})
+  else()
+    anywarp_cuda_test(conformance.${name}.threads DEBUG threads COMMAND ${program})
+    anywarp_cuda_test(conformance.${name}.${fast_mode} DEBUG ${fast_words} COMMAND ${program})
+  endif()
   if(source MATCHES "^(memory|warp)/")
     foreach(simd IN LISTS ANYWARP_OLDER_SIMD)
       anywarp_cuda_test(conformance.${name}.${simd} DEBUG vector,${simd} COMMAND ${program})
@@ -86,8 +93,10 @@ foreach(source IN LISTS sources)
       ${ANYWARP_BIN_DIR}/anywarp check --suppress ${CMAKE_CURRENT_SOURCE_DIR}/deliberate_faults.txt -- ${program})
   endif()
 
-  anywarp_cuda_test(amd.compiles.${name} TIMEOUT 900
-    COMMAND ${PROJECT_SOURCE_DIR}/tests/amd/compile_conformance.sh ${ANYWARP_BIN_DIR}/anywarp ${program} ${ANYWARP_AMD_CHIPS})
+  if(NOT library)
+    anywarp_cuda_test(amd.compiles.${name} TIMEOUT 900
+      COMMAND ${PROJECT_SOURCE_DIR}/tests/amd/compile_conformance.sh ${ANYWARP_BIN_DIR}/anywarp ${program} ${ANYWARP_AMD_CHIPS})
+  endif()
 
   if(ANYWARP_NVCC)
     anywarp_nvcc_conformance(${name} ${source} "${fast_words}" ${flags})
@@ -95,4 +104,16 @@ foreach(source IN LISTS sources)
     add_test(NAME conformance.${name}.nvcc COMMAND ${CMAKE_COMMAND} -E echo "skipped: nvcc is not installed")
     set_tests_properties(conformance.${name}.nvcc PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
   endif()
+endforeach()
+
+foreach(library cudnn cufft curand cusolver cusparse)
+  anywarp_cuda_test(conformance.${library}.vector DEBUG vector,api COMMAND
+    ${CMAKE_CURRENT_SOURCE_DIR}/call_every_function.sh ${CMAKE_C_COMPILER}
+    ${PROJECT_SOURCE_DIR}/src/api/${library}/${library}_api.def ${programs_of_${library}})
+endforeach()
+foreach(kernels cudnn cufft curand cusparse)
+  foreach(chip IN LISTS ANYWARP_AMD_CHIPS)
+    anywarp_cuda_test(amd.compiles.${kernels}.${chip} COMMAND
+      ${ANYWARP_BIN_DIR}/anywarp precompile --target ${chip} ${PROJECT_BINARY_DIR}/src/api/${kernels}/${kernels}.ptx)
+  endforeach()
 endforeach()

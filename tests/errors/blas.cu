@@ -6,7 +6,7 @@
 #include "blas/model.h"
 #include "expect_error.h"
 
-extern "C" cublasStatus_t cublasSgeqrfBatched();
+extern "C" cublasStatus_t cublasLoggerConfigure();
 
 constexpr cublasStatus_t kInvalid = CUBLAS_STATUS_INVALID_VALUE, kUnsupported = CUBLAS_STATUS_NOT_SUPPORTED;
 constexpr cublasOperation_t kN = CUBLAS_OP_N, kT = CUBLAS_OP_T;
@@ -24,7 +24,7 @@ TEST_CASE(handles) {
   EXPECT_ERROR(cublasSetWorkspace(handle, reinterpret_cast<void*>(4100), 64), kInvalid, "256");
   CHECK_CUDA(cublasDestroy(handle));
   EXPECT_ERROR(cublasDestroy(handle), CUBLAS_STATUS_NOT_INITIALIZED, "destroyed");
-  EXPECT_ERROR(cublasSgeqrfBatched(), kUnsupported, "cublasSgeqrfBatched", "not implemented");
+  EXPECT_ERROR(cublasLoggerConfigure(), kUnsupported, "cublasLoggerConfigure", "no logger");
   EXPECT(strcmp(cublasGetStatusName(kInvalid), "CUBLAS_STATUS_INVALID_VALUE") == 0);
 }
 

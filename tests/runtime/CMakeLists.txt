@@ -29,6 +29,13 @@ set(blas_test ${here}/blas_test.sh ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR} $
 anywarp_cuda_test(runtime.libraries.blas COMMAND ${blas_test})
 anywarp_cuda_test(runtime.layout.blas COMMAND ${blas_test} ${nvcc_folder}/../include)
 
+foreach(header cudnn cufftXt curand cusolverDn cusparse)
+  string(REGEX MATCH "^[a-z]+" name ${header})
+  set(library_test ${here}/library_test.sh ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR} ${CMAKE_CXX_COMPILER} ${name} ${header}.h)
+  anywarp_cuda_test(runtime.libraries.${name} COMMAND ${library_test})
+  anywarp_cuda_test(runtime.layout.${name} COMMAND ${library_test} ${nvcc_folder}/../include)
+endforeach()
+
 if(ANYWARP_NVCC)
   anywarp_cuda_program(runtime_separate separate.cu COMPILER ${ANYWARP_NVCC} DEPENDS separate_part.cu
     FLAGS ${here}/separate_part.cu -rdc=true -arch=sm_80 -cudart shared)

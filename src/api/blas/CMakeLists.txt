@@ -4,7 +4,7 @@ find_library(ANYWARP_STATIC_openblas libopenblas.a PATH_SUFFIXES openblas-pthrea
 find_path(ANYWARP_OPENBLAS_INCLUDE openblas_config.h PATH_SUFFIXES openblas-pthread openblas REQUIRED)
 
 set(script ${CMAKE_CURRENT_SOURCE_DIR}/host/openblas.ld)
-add_library(anywarp_openblas SHARED host/openblas.cpp)
+add_library(anywarp_openblas SHARED host/fortran_support.cpp host/openblas.cpp)
 target_include_directories(anywarp_openblas PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(anywarp_openblas SYSTEM PUBLIC ${ANYWARP_OPENBLAS_INCLUDE})
 target_link_libraries(anywarp_openblas PRIVATE ${ANYWARP_STATIC_openblas} Threads::Threads)
@@ -14,41 +14,12 @@ set_target_properties(anywarp_openblas PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${ANYWARP_LIB_DIR}/anywarp
   LINK_DEPENDS ${script})
 
-set(embed ${PROJECT_SOURCE_DIR}/src/compiler/devlib/Embed.cmake)
-add_custom_command(
-  OUTPUT kernels_ptx.cpp
-  COMMAND ${ANYWARP_BIN_DIR}/anywarp cc ${CMAKE_CURRENT_SOURCE_DIR}/kernels/kernels.cu -ptx -no-lineinfo -O2 -std=c++20
-          -arch=compute_80 -I${PROJECT_SOURCE_DIR}/src -MD -MF kernels.d -MT ${CMAKE_CURRENT_BINARY_DIR}/kernels_ptx.cpp
-          -o kernels.ptx
-  COMMAND ${CMAKE_COMMAND} -DINPUT=kernels.ptx -DOUTPUT=kernels_ptx.cpp -DNAME=blas_kernels_ptx -P ${embed}
-  DEPENDS kernels/kernels.cu ${embed} ${ANYWARP_CC_INPUTS}
-  DEPFILE kernels.d
-  COMMENT "Building the BLAS kernels"
-  VERBATIM)
-add_library(anywarp_blas_kernels STATIC kernels_ptx.cpp)
-add_dependencies(anywarp_blas_kernels anywarp anywarp_cc_plugin anywarp_math_bitcode)
+anywarp_library_kernels(blas kernels/kernels.cu)
+add_library(anywarp_blas STATIC arguments.cpp formats.cpp host/product.cpp host/triangular.cpp host_matrices.cpp
+  queue.cpp rocblas.cpp run.cpp)
+target_link_libraries(anywarp_blas PUBLIC anywarp_library PRIVATE anywarp_blas_kernels anywarp_openblas)
 
-add_library(anywarp_blas STATIC formats.cpp host/product.cpp host/triangular.cpp library.cpp queue.cpp rocblas.cpp run.cpp)
-target_link_libraries(anywarp_blas
-  PUBLIC anywarp_api_common
-  PRIVATE anywarp_blas_kernels anywarp_cuda anywarp_openblas)
-
-# anywarp_blas_library(NAME FOLDER FILE...) builds the targets anywarp_NAME, for CUDA 13, and anywarp_NAME12.
-function(anywarp_blas_library name folder)
-  list(TRANSFORM ARGN PREPEND ../${folder}/ OUTPUT_VARIABLE sources)
-  add_library(anywarp_${name}_objects OBJECT ${sources})
-  target_link_libraries(anywarp_${name}_objects PUBLIC anywarp_api_common)
-  anywarp_api_library(${name} 13 ../${folder} ../blas/version.cpp)
-  anywarp_cuda12_library(${name} ../${folder} ../blas/version.cpp)
-  target_compile_definitions(anywarp_${name} PRIVATE ANYWARP_CUDA_MAJOR=13)
-  target_compile_definitions(anywarp_${name}12 PRIVATE ANYWARP_CUDA_MAJOR=12)
-  foreach(target anywarp_${name} anywarp_${name}12)
-    target_link_libraries(${target} PRIVATE anywarp_${name}_objects anywarp_blas)
-    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN/anywarp)
-  endforeach()
-endfunction()
-
-anywarp_blas_library(cublas cublas arguments.cpp exports.cpp handles.cpp)
-anywarp_blas_library(cublasLt cublaslt descriptors.cpp exports.cpp matmul.cpp)
-# Five hundred wrappers take long to optimise, and do little.
-set_source_files_properties(../cublas/exports.cpp PROPERTIES COMPILE_OPTIONS -O0)
+anywarp_math_library(cublas SONAME 13 EARLIER_SONAME 12 LINK anywarp_lapack
+  SOURCES ../cublas/exports.cpp ../cublas/handles.cpp)
+anywarp_math_library(cublasLt SONAME 13 EARLIER_SONAME 12 LINK anywarp_blas
+  SOURCES ../cublaslt/descriptors.cpp ../cublaslt/exports.cpp ../cublaslt/matmul.cpp)

@@ -15,6 +15,9 @@ constexpr Arithmetic real_part(Arithmetic arithmetic) {
                                        : arithmetic;
 }
 
+// What ends the names of its kernels.
+constexpr char letter_for(Arithmetic arithmetic) { return "SDCZIQ"[static_cast<int>(arithmetic)]; }
+
 // These reject a format that the libraries cannot use.
 size_t bytes_of(cudaDataType format);
 Arithmetic arithmetic_for(cudaDataType format);

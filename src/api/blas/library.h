@@ -2,43 +2,38 @@
 
 #include <cublas_api.h>
 
-#include "api/common/entry.h"
+#include "api/library/exports.h"
 
-// What libcublas and libcublasLt share as libraries: status codes, versions, and exports from a table.
+// What libcublas and libcublasLt share as libraries: status codes and versions.
 namespace anywarp::blas {
 
-struct Library {
-  using Status = cublasStatus_t;
-  // Implementations reject with the driver's codes.
-  static Status finish(int code);
-  static const char* name_of(int code) { return status_name(finish(code)); }
-
-  static const char* status_name(Status status);
-  static const char* status_meaning(Status status);
+inline constexpr library::StatusText kStatusTexts[] = {
+    ANYWARP_STATUS(CUBLAS_STATUS_SUCCESS, "success"),
+    ANYWARP_STATUS(CUBLAS_STATUS_NOT_INITIALIZED, "there is no such handle, or no device"),
+    ANYWARP_STATUS(CUBLAS_STATUS_ALLOC_FAILED, "out of memory"),
+    ANYWARP_STATUS(CUBLAS_STATUS_INVALID_VALUE, "an argument is invalid"),
+    ANYWARP_STATUS(CUBLAS_STATUS_ARCH_MISMATCH, "the device lacks a feature"),
+    ANYWARP_STATUS(CUBLAS_STATUS_MAPPING_ERROR, "a copy failed"),
+    ANYWARP_STATUS(CUBLAS_STATUS_EXECUTION_FAILED, "the device could not do the work"),
+    ANYWARP_STATUS(CUBLAS_STATUS_INTERNAL_ERROR, "internal error"),
+    ANYWARP_STATUS(CUBLAS_STATUS_NOT_SUPPORTED, "not supported"),
+    ANYWARP_STATUS(CUBLAS_STATUS_LICENSE_ERROR, "a licence is missing"),
 };
+inline constexpr library::StatusTable kStatuses = {.texts = kStatusTexts,
+                                                   .invalid_value = CUBLAS_STATUS_INVALID_VALUE,
+                                                   .unsupported = CUBLAS_STATUS_NOT_SUPPORTED,
+                                                   .no_memory = CUBLAS_STATUS_ALLOC_FAILED,
+                                                   .no_device = CUBLAS_STATUS_NOT_INITIALIZED,
+                                                   .internal_error = CUBLAS_STATUS_INTERNAL_ERROR,
+                                                   .other_failure = CUBLAS_STATUS_EXECUTION_FAILED};
+using Library = library::Statuses<cublasStatus_t, kStatuses>;
 
-// Of the CUDA release whose soname this library has, as in 13 and 0.
-extern const int kMajorVersion, kMinorVersion;
-
-inline int library_version() { return kMajorVersion * 10000 + kMinorVersion * 100; }
-inline int runtime_version() { return kMajorVersion * 1000 + kMinorVersion * 10; }
-void get_property(libraryPropertyType property, int* value);
+// Of the CUDA release whose soname this library has.
+inline int minor_version() { return library::kSoname == CUBLAS_VER_MAJOR ? CUBLAS_VER_MINOR : 9; }
+inline int library_version() { return library::kSoname * 10000 + minor_version() * 100; }
+inline int runtime_version() { return library::kSoname * 1000 + minor_version() * 10; }
+inline void get_property(libraryPropertyType property, int* value) {
+  library::get_property(property, value, library::kSoname, minor_version());
+}
 
 }  // namespace anywarp::blas
-
-// The implementation takes whatever the public function's arguments convert to. There are up to 23 of them.
-#define ANYWARP_BLAS_PARAMETERS(name, ...) ANYWARP_RESCAN(ANYWARP_PARAMETERS(decltype(::name), __VA_ARGS__))
-#define ANYWARP_BLAS_EXPORT(name, implementation, ...)                                                \
-  ANYWARP_EXPORT cublasStatus_t export_##name(ANYWARP_BLAS_PARAMETERS(name, __VA_ARGS__)) asm(#name); \
-  cublasStatus_t export_##name(ANYWARP_BLAS_PARAMETERS(name, __VA_ARGS__)) {                          \
-    static api::EntryPoint entry_point = {#name, #__VA_ARGS__, false};                                \
-    return api::enter<Library, implementation>(entry_point, __VA_ARGS__);                             \
-  }
-
-// The arguments are never read, so one signature serves for all.
-#define ANYWARP_BLAS_REFUSE(name, reason)                                                            \
-  ANYWARP_EXPORT cublasStatus_t export_##name() asm(#name);                                          \
-  cublasStatus_t export_##name() {                                                                   \
-    static api::EntryPoint entry_point = {#name, "", false};                                         \
-    return api::enter<Library, +[] { api::reject(CUDA_ERROR_NOT_SUPPORTED, reason); }>(entry_point); \
-  }

@@ -1,39 +1,12 @@
 #include "api/blas/queue.h"
 
-#include <map>
-#include <mutex>
+#include "api/blas/formats.h"
 
 namespace anywarp {
 std::string_view blas_kernels_ptx();
 }
 
 namespace anywarp::blas {
-namespace {
-
-// A module goes with its context, whose id is never used again.
-CUfunction function_for(const Kernel& kernel, unsigned long long context_id) {
-  struct Loaded {
-    CUmodule module = nullptr;
-    std::map<std::tuple<std::string_view, Arithmetic, bool>, CUfunction> functions;
-  };
-  static std::mutex mutex;
-  static auto& by_context = *new std::map<unsigned long long, Loaded>;
-
-  const std::lock_guard lock(mutex);
-  Loaded& loaded = by_context[context_id];
-  if (loaded.module == nullptr)
-    check(api::driver_extension().load_module_lazily(&loaded.module, blas_kernels_ptx().data(), {}));
-  CUfunction& function = loaded.functions[{kernel.function, kernel.arithmetic, kernel.is_fast}];
-  if (function == nullptr) {
-    const std::string name =
-        fmt::format("blas_{}_{}_{}", kernel.function, kernel.is_fast ? "fast" : "general",
-                    "SDCZIQ"[static_cast<int>(kernel.arithmetic)]);
-    check(cuModuleGetFunction(&function, loaded.module, name.c_str()));
-  }
-  return function;
-}
-
-}  // namespace
 
 Grid::Grid(Shape shape, int64_t tile_rows, int64_t tile_columns) {
   const int64_t down = std::max<int64_t>(divide_up(shape.rows, tile_rows), 1);
@@ -51,14 +24,12 @@ Grid::Grid(Shape shape, int64_t tile_rows, int64_t tile_columns) {
   tiles = down * across * shape.batches;
 }
 
-Queue::Queue(CUstream stream) : stream_(stream), context_id_(open_device()) {
-  check(api::driver_extension().task_workers(stream, &workers_));
-}
-
 void Queue::launch(const Kernel& kernel, const Grid& grid, const void* operation) const {
-  const void* arguments[] = {operation, &grid.tiling};
-  check(cuLaunchKernel(function_for(kernel, context_id_), grid.tiles, 1, 1, kernel.threads_down,
-                       kernel.threads_across, 1, 0, stream_, const_cast<void**>(arguments), nullptr));
+  static auto& kernels = *new library::Kernels(blas_kernels_ptx());
+  const std::string name = fmt::format("blas_{}_{}_{}", kernel.function, kernel.is_fast ? "fast" : "general",
+                                       letter_for(kernel.arithmetic));
+  const void* const arguments[] = {operation, &grid.tiling};
+  launch_with(kernels, name, {grid.tiles, kernel.threads_down, kernel.threads_across}, arguments);
 }
 
 }  // namespace anywarp::blas

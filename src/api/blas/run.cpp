@@ -58,25 +58,6 @@ void run_in_parts(const Queue& queue, const Triangular& whole) {
   run_in_parts(queue, whole.solves ? dependent : source);
 }
 
-class Workspace {
- public:
-  Workspace(const Queue& queue, std::span<std::byte> offered, size_t bytes) : stream_(queue.stream()) {
-    if (offered.size() < bytes) check(cuMemAllocAsync(&own_, bytes, stream_));
-    data = own_ != 0 ? reinterpret_cast<std::byte*>(own_) : offered.data();
-  }
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
-  ~Workspace() {
-    if (own_ != 0) cuMemFreeAsync(own_, stream_);
-  }
-
-  std::byte* data;
-
- private:
-  CUstream stream_;
-  CUdeviceptr own_ = 0;
-};
-
 }  // namespace
 
 bool is_second_choice(int value, const char* type) {
@@ -166,18 +147,16 @@ void run(const Queue& queue, Reduction reduction, Side result, std::span<std::by
   api::required(static_cast<char*>(wanted.address));
   if (reduction.count > 0) require(reduction.x, "vector x");
   if (reduction.count > 0 && reduction.kind == Reduction::Dot) require(reduction.y, "vector y");
-  CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
-  if (result == Side::Host) check(cuStreamIsCapturing(queue.stream(), &capture));
-  if (capture != CU_STREAM_CAPTURE_STATUS_NONE)
+  if (result == Side::Host && queue.is_capturing())
     reject(CUDA_ERROR_NOT_SUPPORTED,
            "a result for the host cannot be captured; use CUBLAS_POINTER_MODE_DEVICE");
 
   const int64_t tiles_per_block = divide_up(reduction.count + 1, kVectorTile * Reduction::kMostPartials);
   const Grid grid({reduction.count}, kVectorTile * std::max<int64_t>(tiles_per_block, 4), 1);
   const bool needs_room = grid.tiles > 1 || result == Side::Host;
-  const Workspace room(queue, workspace, needs_room ? (grid.tiles + 1) * kPartialBytes : 0);
-  reduction.partials = room.data;
-  if (result == Side::Host) reduction.result.address = room.data + grid.tiles * kPartialBytes;
+  const library::Scratch room(queue, needs_room ? (grid.tiles + 1) * kPartialBytes : 0, workspace);
+  reduction.partials = room.data();
+  if (result == Side::Host) reduction.result.address = room.data() + grid.tiles * kPartialBytes;
 
   const Arithmetic arithmetic = reduction.arithmetic;
   const Kernel kernel = {"reduce", arithmetic,
@@ -187,10 +166,7 @@ void run(const Queue& queue, Reduction reduction, Side result, std::span<std::by
     reduction.merges = true;
     queue.launch(kernel, Grid({grid.tiles}, grid.tiles, 1), &reduction);
   }
-  if (result == Side::Device) return;
-  check(cuMemcpyDtoHAsync(wanted.address, reinterpret_cast<CUdeviceptr>(reduction.result.address),
-                          bytes_of(wanted.format), queue.stream()));
-  check(cuStreamSynchronize(queue.stream()));
+  if (result == Side::Host) queue.fetch(wanted.address, reduction.result.address, bytes_of(wanted.format));
 }
 
 void run(const Queue& queue, const RotationSearch& search, Side values) {

@@ -14,7 +14,11 @@ namespace {
 // Some programs probe by failing, in a loop.
 constexpr unsigned kMessagesPerFunction = 100;
 
+// An array, since a thread's destructors can still make calls.
+thread_local char last_message[256];
+
 void print_message(EntryPoint& entry, const char* message) {
+  std::snprintf(last_message, sizeof last_message, "%s", message);
   if (*message == '\0' || entry.messages >= kMessagesPerFunction) return;
   std::fprintf(stderr, "anywarp: %s: %s\n", entry.name, message);
   if (++entry.messages == kMessagesPerFunction) {
@@ -54,6 +58,9 @@ int Call::report_exception() const {
   } catch (const Failure& failure) {
     print_message(*current_, failure.what());
     return failure.code();
+  } catch (const OwnFailure& failure) {
+    print_message(*current_, failure.what());
+    return -failure.status;
   } catch (const Error& error) {
     print_message(*current_, error.what());
     return runtime::code_for(error.kind());
@@ -79,6 +86,12 @@ void Call::trace(std::initializer_list<Traced> arguments, const char* result) co
     list += fmt::format("{}{}={}", list.empty() ? "" : ", ", name, show(argument));
   }
   std::fprintf(stderr, "anywarp: %s(%s) = %s\n", current_->name, list.c_str(), result);
+}
+
+std::string take_last_message() {
+  std::string message = last_message;
+  last_message[0] = '\0';
+  return message;
 }
 
 bool uses_per_thread_stream() { return (*driver_extension().current_entry())->per_thread_stream; }

@@ -54,6 +54,12 @@ struct Traced {
   uint64_t values[3] = {};
 };
 
+// Ends a call with a status of the library's own, for which the driver has no code.
+struct OwnFailure : std::runtime_error {
+  OwnFailure(int status, const std::string& message) : std::runtime_error(message), status(status) {}
+  int status;
+};
+
 // Lasts for one call of an entry point.
 class Call {
  public:
@@ -62,7 +68,7 @@ class Call {
   Call& operator=(const Call&) = delete;
   ~Call();
 
-  // In a catch block: prints the exception's message, and returns its code.
+  // In a catch block: prints the exception's message, and returns its code, or minus its own status.
   int report_exception() const;
   bool is_traced() const;
   void trace(std::initializer_list<Traced> arguments, const char* result) const;
@@ -90,6 +96,9 @@ typename Library::Status enter(EntryPoint& entry, Arguments... arguments) {
   if (call.is_traced()) call.trace({Traced(arguments)...}, Library::name_of(code));
   return Library::finish(code);
 }
+
+// Of this library's last failure on this thread. It is given once.
+std::string take_last_message();
 
 bool uses_per_thread_stream();
 

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include "contract/operand.h"
@@ -19,8 +20,17 @@ struct EntryPoint {
   std::atomic<unsigned> messages = 0;
 };
 
-// Host work for the CPU device's workers: run(arguments, index) for each index below `count`, in any order.
-// A bad address abandons `run` in the middle, so it may own nothing. It has 32 MiB of stack instead.
+// Host work: run(work, index) for each index below `count`, in any order. On the CPU device the workers run
+// it, with 32 MiB of stack, and a bad address abandons `run` in the middle. On another, one host thread does.
+struct SharedTasks {
+  uint64_t count;
+  const char* (*run)(const void* work, uint64_t index);  // returns null, or why it has failed
+  // Kept until the tasks have run, or their graph has gone. Its destructor may not call the driver.
+  std::shared_ptr<const void> work;
+  std::span<const Operand> operands = {};  // what they read comes first
+};
+
+// The earlier form of SharedTasks.
 struct HostTasks {
   uint64_t count;
   void (*run)(const void* arguments, uint64_t index);
@@ -51,15 +61,14 @@ struct DriverExtension {
   CUresult (*load_module_lazily)(CUmodule* module, const void* image, std::span<const CUmodule> twins);
   // cuModuleUnload, but a module that has gone with its context, or with a fork, is not an error.
   CUresult (*unload_module_if_loaded)(CUmodule module);
-  // How many workers run the stream's tasks; 0 if its device is not the host, and so takes only kernels.
+  // How many workers run the stream's tasks; 0 if its device is not the host.
   CUresult (*task_workers)(CUstream stream, unsigned* count);
-  // Queues or captures tasks, as a launch would be.
   CUresult (*submit_tasks)(CUstream stream, const HostTasks* tasks);
   // Such as "gfx942"; null unless the stream's device is the HIP device.
   CUresult (*amd_chip)(CUstream stream, const char** name);
   CUresult (*submit_hip_work)(CUstream stream, const HipWork* work);
-  // submit_tasks, for tasks whose memory is known. What they read comes first.
-  CUresult (*submit_tasks_on)(CUstream stream, const HostTasks* tasks, std::span<const Operand> operands);
+  // Queues or captures tasks, as a launch would be.
+  CUresult (*submit_shared_tasks)(CUstream stream, const SharedTasks* tasks);
 };
 
 }  // namespace anywarp::api

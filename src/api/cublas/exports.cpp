@@ -1,5 +1,6 @@
 #include "api/blas/library.h"
 #include "api/cublas/copies.h"
+#include "api/cublas/factorisations.h"
 #include "api/cublas/gemm.h"
 #include "api/cublas/handles.h"
 #include "api/cublas/level1.h"
@@ -8,8 +9,8 @@
 
 namespace anywarp::cublas {
 
-#define ANYWARP_API ANYWARP_BLAS_EXPORT
-#define ANYWARP_REFUSED ANYWARP_BLAS_REFUSE
+#define ANYWARP_API ANYWARP_LIBRARY_EXPORT
+#define ANYWARP_REFUSED ANYWARP_LIBRARY_REFUSE
 #include "api/cublas/cublas_api.def"
 
 }  // namespace anywarp::cublas
@@ -17,7 +18,9 @@ namespace anywarp::cublas {
 using anywarp::blas::Library;
 
 ANYWARP_EXPORT size_t cublasGetCudartVersion() { return anywarp::blas::runtime_version(); }
-ANYWARP_EXPORT const char* cublasGetStatusName(cublasStatus_t status) { return Library::status_name(status); }
+ANYWARP_EXPORT const char* cublasGetStatusName(cublasStatus_t status) {
+  return Library::text_of(status).name;
+}
 ANYWARP_EXPORT const char* cublasGetStatusString(cublasStatus_t status) {
-  return Library::status_meaning(status);
+  return Library::text_of(status).meaning;
 }

@@ -17,6 +17,10 @@ auto& handles() {
 
 Handle::Handle(cublasHandle_t handle) : settings_(handles().at(handle)) {}
 
+Scalar Handle::scalar(Array value, const char* name) const {
+  return (side() == Side::Host ? host_scalar : device_scalar)(value.data, value.format, name);
+}
+
 void create(cublasHandle_t* handle) {
   required(handle) = nullptr;
   open_device();

@@ -93,18 +93,29 @@ void task_workers(CUstream stream, unsigned* count) {
   *count = device.is_host ? device.processors : 0;
 }
 
-void submit_tasks_on(CUstream stream, const HostTasks* tasks, std::span<const Operand> operands) {
+void submit_shared_tasks(CUstream stream, const SharedTasks* tasks) {
   const InContext<Stream> target = stream_at(stream);
-  const auto* bytes = static_cast<const std::byte*>(tasks->arguments);
   submit_work(target, TaskWork{Tasks{.name = (*current_entry())->name,
                                      .count = tasks->count,
                                      .run = tasks->run,
-                                     .arguments = {bytes, bytes + tasks->argument_bytes},
+                                     .work = tasks->work,
                                      .priority = target->priority,
-                                     .operands = {operands.begin(), operands.end()}}});
+                                     .operands = {tasks->operands.begin(), tasks->operands.end()}}});
 }
 
-void submit_tasks(CUstream stream, const HostTasks* tasks) { submit_tasks_on(stream, tasks, {}); }
+void submit_tasks(CUstream stream, const HostTasks* tasks) {
+  using Copy = std::pair<decltype(tasks->run), std::vector<std::byte>>;
+  const auto* bytes = static_cast<const std::byte*>(tasks->arguments);
+  const auto run = [](const void* work, uint64_t index) -> const char* {
+    const auto& [function, arguments] = *static_cast<const Copy*>(work);
+    function(arguments.data(), index);
+    return nullptr;
+  };
+  const SharedTasks shared = {
+      tasks->count, run,
+      std::make_shared<Copy>(tasks->run, std::vector(bytes, bytes + tasks->argument_bytes))};
+  submit_shared_tasks(stream, &shared);
+}
 
 void amd_chip(CUstream stream, const char** name) {
   const amd::Chip* chip = stream_at(stream).context->device().target().amd;
@@ -169,7 +180,7 @@ constinit const anywarp::api::DriverExtension anywarpDriverExtension_v4 = {
     .submit_tasks = anywarp::driver::enter_extension<anywarp::driver::submit_tasks>,
     .amd_chip = anywarp::driver::enter_extension<anywarp::driver::amd_chip>,
     .submit_hip_work = anywarp::driver::enter_extension<anywarp::driver::submit_hip_work>,
-    .submit_tasks_on = anywarp::driver::enter_extension<anywarp::driver::submit_tasks_on>,
+    .submit_shared_tasks = anywarp::driver::enter_extension<anywarp::driver::submit_shared_tasks>,
 };
 
 extern "C" __attribute__((visibility("default"), alias("anywarpDriverExtension_v4")))

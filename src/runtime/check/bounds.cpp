@@ -54,10 +54,10 @@ Window Bounds::find(const probes::Site& site, Address address) const {
     return within(Window::Local, start, bytes);
   if (site.space == Space::Local) return {};
   // A structure among the parameters may be read in whole words.
-  const Window parameters = within(Window::Untracked, base_of(Space::Parameter),
-                                   runtime::cpu::round_up(block_.parameter_bytes, 16));
+  Window parameters = within(Window::Untracked, base_of(Space::Parameter),
+                             runtime::cpu::round_up(block_.parameter_bytes, 16));
   if (site.space == Space::Parameter || parameters.memory != Window::Invalid) return parameters;
-  const Window grid = within(Window::Untracked, block_.grid_workspace, cpu_abi::kGridWorkspaceBytes);
+  Window grid = within(Window::Untracked, block_.grid_workspace, cpu_abi::kGridWorkspaceBytes);
   if (block_.grid_workspace != 0 && grid.memory != Window::Invalid) return grid;
   std::shared_ptr<Region> region = findings_.checker.regions.find(address);
   if (!region || !region->holds(address, site.bytes)) return {};

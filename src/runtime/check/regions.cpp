@@ -1,5 +1,7 @@
 #include "runtime/check/regions.h"
 
+#include <algorithm>
+
 namespace anywarp::check {
 namespace {
 
@@ -96,7 +98,8 @@ std::optional<RegionFacts> Regions::find_near(Address address, uint64_t distance
 std::vector<std::shared_ptr<Region>> Regions::all() const {
   const std::shared_lock lock(mutex_);
   std::vector<std::shared_ptr<Region>> list;
-  for (auto entry = live_.rbegin(); entry != live_.rend(); ++entry) list.push_back(entry->second);
+  for (const auto& [start, region] : live_) list.push_back(region);
+  std::ranges::reverse(list);
   return list;
 }
 

@@ -150,10 +150,16 @@ struct HostCall {
 struct Tasks {
   const char* name = nullptr;  // for messages
   uint64_t count = 0;
-  void (*run)(const void* arguments, uint64_t index) = nullptr;
-  std::vector<std::byte> arguments;
+  // Returns null, or why it has failed.
+  const char* (*run)(const void* work, uint64_t index) = nullptr;
+  std::shared_ptr<const void> work;
   int priority = 0;
   std::vector<Operand> operands = {};
+
+  void run_one(uint64_t index, FaultSignal& faults) const {
+    if (const char* failure = run(work.get(), index))
+      faults.raise({CUDA_ERROR_LAUNCH_FAILED, fmt::format("{} failed: {}", name, failure)});
+  }
 };
 
 // A library's call that queues work of its own on a hipStream_t. Only for the HIP device.

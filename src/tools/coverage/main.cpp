@@ -36,8 +36,8 @@ bool is_function(const std::string& name) {
   return rows.contains(name) || dlsym(RTLD_DEFAULT, name.c_str()) != nullptr;
 }
 
-// The reference leaves out the suffix _v2, and the functions that its headers define.
-bool is_blas_function(const std::string& name) {
+// cuBLAS's reference leaves out the suffix _v2, and the functions that its headers define.
+bool is_library_function(const std::string& name) {
   static const std::set<std::string_view> refused = {
 #define ANYWARP_API(...)
 #define ANYWARP_REFUSED(name, reason) #name,
@@ -45,6 +45,21 @@ bool is_blas_function(const std::string& name) {
 #define ANYWARP_API(...)
 #define ANYWARP_REFUSED(name, reason) #name,
 #include "api/cublaslt/cublaslt_api.def"
+#define ANYWARP_API(...)
+#define ANYWARP_REFUSED(name, reason) #name,
+#include "api/cudnn/cudnn_api.def"
+#define ANYWARP_API(...)
+#define ANYWARP_REFUSED(name, reason) #name,
+#include "api/cufft/cufft_api.def"
+#define ANYWARP_API(...)
+#define ANYWARP_REFUSED(name, reason) #name,
+#include "api/curand/curand_api.def"
+#define ANYWARP_API(...)
+#define ANYWARP_REFUSED(name, reason) #name,
+#include "api/cusolver/cusolver_api.def"
+#define ANYWARP_API(...)
+#define ANYWARP_REFUSED(name, reason) #name,
+#include "api/cusparse/cusparse_api.def"
   };
   return std::ranges::any_of(Names{name, name + "_v2", name + "_internal"}, [](const std::string& symbol) {
     return !refused.contains(symbol) && dlsym(RTLD_DEFAULT, symbol.c_str()) != nullptr;
@@ -97,13 +112,22 @@ constexpr const char* kFunctionMeaning =
     "A function counts when the library exports it. It may still refuse some arguments: see "
     "[runtime.md](../runtime.md).";
 
+constexpr const char* kLibraryMeaning =
+    "A function counts when the library implements it, and a test then calls it on the CPU and on Vulkan. It "
+    "may still refuse some arguments: see [libraries.md](../libraries.md).";
+
 constexpr Page kPages[] = {
     {"runtime", "CUDA 13.1 runtime API", kFunctionMeaning, is_function},
     {"driver", "CUDA 13.1 driver API", kFunctionMeaning, is_function},
     {"cublas", "cuBLAS 13.1",
      "A function counts when the library implements it, along with its `_64` form. It may still refuse some "
      "arguments: see [cublas.md](../cublas.md).",
-     is_blas_function},
+     is_library_function},
+    {"cudnn", "cuDNN 9.19", kLibraryMeaning, is_library_function},
+    {"cufft", "cuFFT 12.0", kLibraryMeaning, is_library_function},
+    {"curand", "cuRAND 10.4's host API", kLibraryMeaning, is_library_function},
+    {"cusolver", "cuSOLVER 12.0's dense API", kLibraryMeaning, is_library_function},
+    {"cusparse", "cuSPARSE 12.6", kLibraryMeaning, is_library_function},
     {"ptx", "PTX ISA 9.1 instructions",
      "An instruction counts when the table has a form of it. That need not be every form: see "
      "[ptx.md](../ptx.md).",

@@ -96,6 +96,28 @@ Dense random_matrix(int rows, int columns = 1, int most = 3) {
           [&](int, int) { return number_for<T>(random.between(-most, most), random.between(-most, most)); }};
 }
 
+inline Dense diagonal_of(int rows, int columns, const std::function<Number(int)>& element) {
+  return {rows, columns, [&](int i, int j) { return i == j ? element(i) : Number(); }};
+}
+inline Dense identity(int order) {
+  return diagonal_of(order, order, [](int) { return Number{1}; });
+}
+
+// Within T's rounding, relative to the largest element.
+template <typename T>
+void expect_close(const char* label, const Dense& got, const Dense& want) {
+  double largest = 1;
+  for (const Number x : want.values) largest = std::max(largest, std::hypot(x.real, x.imaginary));
+  const double tolerance = largest * (sizeof(Real<T>) == 8 ? 1e-11 : 3e-4);
+  EXPECT(got.rows == want.rows && got.columns == want.columns);
+  for (size_t at = 0; at < got.values.size(); ++at) {
+    const Number a = got.values[at], b = want.values[at];
+    if (std::hypot(a.real - b.real, a.imaginary - b.imaginary) <= tolerance) continue;
+    return report("%s: (%zu, %zu) is %g%+gi, expected %g%+gi", label, at % got.rows, at / got.rows, a.real,
+                  a.imaginary, b.real, b.imaginary);
+  }
+}
+
 // Where each element is stored, or -1 if it is not.
 using Placement = std::function<int(int, int)>;
 
@@ -127,6 +149,16 @@ class OnDevice {
           return same(got, want) || error <= tolerance * std::max(1.0, std::abs(b.real));
         });
   }
+
+  Dense read(int rows, int columns = 1) const {
+    const std::vector<T> image = buffer_.read();
+    Dense matrix(rows, columns,
+                 [&](int i, int j) { return place_(i, j) < 0 ? Number() : number_of(image[place_(i, j)]); });
+    // This finds what was written in the gaps.
+    if (image_of(matrix).size() == image.size()) expect("the gaps", matrix);
+    return matrix;
+  }
+  const Buffer<T>& buffer() const { return buffer_; }
 
   int leading = 0;
 

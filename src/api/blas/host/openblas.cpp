@@ -26,6 +26,12 @@ extern "C" const char* __wrap_getenv(const char* name) {
   return std::strcmp(name, "OPENBLAS_CORETYPE") == 0 ? kernels_by_features() : nullptr;
 }
 
+#define ANYWARP_DECLARE(real, complex) \
+  extern "C" void s##real##_(), d##real##_(), c##complex##_(), z##complex##_();
+ANYWARP_LAPACK_ROUTINES(ANYWARP_DECLARE)
+#define ANYWARP_ADDRESSES(real, complex) s##real##_, d##real##_, c##complex##_, z##complex##_,
+constexpr void (*kLapack[])() = {ANYWARP_LAPACK_ROUTINES(ANYWARP_ADDRESSES)};
+
 #define ANYWARP_ADDRESS(name) ::name,
 constinit const anywarp::blas::host::OpenBlas anywarpOpenBlas_v1 = {
-    ANYWARP_OPENBLAS_FUNCTIONS(ANYWARP_ADDRESS)};
+    ANYWARP_OPENBLAS_FUNCTIONS(ANYWARP_ADDRESS) kLapack};

@@ -10,7 +10,7 @@ void TaskJob::work(const Seat& seat) {
   const std::optional<HardwareFault> fault = run_guarded([&] {
     for_each_chunk(seat, [this](uint64_t first, uint64_t count) {
       for (uint64_t index = first; index < first + count && !faults_.raised(); ++index)
-        tasks_.run(tasks_.arguments.data(), index);
+        tasks_.run_one(index, faults_);
     });
   });
   if (fault) {

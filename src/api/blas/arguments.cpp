@@ -1,6 +1,6 @@
-#include "api/cublas/arguments.h"
+#include "api/blas/arguments.h"
 
-namespace anywarp::cublas {
+namespace anywarp::blas {
 namespace {
 
 Matrix start_of(Array array) {
@@ -21,10 +21,6 @@ Array Array::in_steps_of(Size elements) const {
   Array result = *this;
   result.batch_step = elements;
   return result;
-}
-
-Scalar Handle::scalar(Array value, const char* name) const {
-  return (side() == Side::Host ? host_scalar : device_scalar)(value.data, value.format, name);
 }
 
 void check_sizes(std::initializer_list<std::pair<const char*, Size>> sizes) {
@@ -90,4 +86,4 @@ Matrix operand(Array a, Op op, Size rows, Size columns, Size leading, const char
   return apply(op, general(a, op == CUBLAS_OP_N ? rows : columns, leading, name));
 }
 
-}  // namespace anywarp::cublas
+}  // namespace anywarp::blas

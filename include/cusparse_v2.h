@@ -1,0 +1,2 @@
+/* The same as cusparse.h. */
+#include "cusparse.h"
