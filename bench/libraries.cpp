@@ -259,6 +259,7 @@ int main(int argc, char** argv) try {
   transform<float>({1000}, 1024, true);
   transform<float>({1009}, 256);
   transform<float>({1 << 20}, 1);
+  transform<float>({1 << 20}, 1, true);
   transform<float>({1024, 1024}, 1);
   transform<float>({128, 128, 128}, 1, true);
   transform<double>({4096}, 128);

@@ -41,6 +41,7 @@ Priority: optional
 Maintainer: The anywarp contributors
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: clang-22, lld-22, llvm-22, ${libraries#shlibs:Depends=}
+Recommends: libdnnl2 | libdnnl3
 Suggests: gdb, clangd-22, libomp-22-dev, libvulkan1
 Description: open CUDA implementation for CPUs
  Builds and runs unmodified CUDA programs without NVIDIA hardware or software.

@@ -2,8 +2,6 @@
 // Bluestein's method.
 
 #include <bit>
-#include <complex>
-#include <numbers>
 
 #include "api/cufft/stage.h"
 #include "api/cufft/transform.h"
@@ -33,10 +31,6 @@ std::vector<uint32_t> radixes_of(uint64_t length) {
 // The length of the transforms that the stages compute.
 uint64_t working_length(uint64_t length) {
   return radixes_of(length).empty() ? std::bit_ceil(2 * length - 1) : length;
-}
-
-std::complex<double> root_of_unity(uint64_t power, uint64_t order) {
-  return std::complex<double>(std::polar(1.0L, -2 * std::numbers::pi_v<long double> * power / order));
 }
 
 // The roots; then, for a convolution, the chirp and the spectrum of its conjugate.

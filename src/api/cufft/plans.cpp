@@ -32,7 +32,7 @@ Sizes advanced_steps(const Layout& layout, int rank, const Sizes& sizes, int64_t
 }
 
 std::unique_ptr<Engine> engine_for(const library::Queue& queue, const Transform& transform) {
-  return queue.workers() > 0 && transform.real_bytes() >= 4 ? make_host_engine()
+  return queue.workers() > 0 && transform.real_bytes() >= 4 ? make_host_engine(transform)
                                                             : make_kernel_engine(transform);
 }
 

@@ -3,6 +3,8 @@
 #include <cufft.h>
 
 #include <array>
+#include <complex>
+#include <numbers>
 #include <vector>
 
 #include "api/cufft/axis.h"
@@ -39,6 +41,11 @@ inline Array array_at(void* data, const Sizes& steps) {
   return {static_cast<std::byte*>(data), {steps[0], steps[1], steps[2], steps[3]}};
 }
 
+// Clockwise.
+inline std::complex<double> root_of_unity(uint64_t power, uint64_t order) {
+  return std::complex<double>(std::polar(1.0L, -2 * std::numbers::pi_v<long double> * power / order));
+}
+
 // One way to run a transform. It is made once for a plan.
 class Engine {
  public:
@@ -51,7 +58,7 @@ class Engine {
 };
 
 // For the CPU device, in single or double precision.
-std::unique_ptr<Engine> make_host_engine();
+std::unique_ptr<Engine> make_host_engine(const Transform& transform);
 std::unique_ptr<Engine> make_kernel_engine(const Transform& transform);
 
 // Transforms on the calling thread.

@@ -166,6 +166,26 @@ TEST_CASE(lengths_with_every_factor) {
   check_every_kind({301, 32});
 }
 
+// Two impulses have a spectrum that needs no sum.
+TEST_CASE(long_lines) {
+  for (const int length : {1 << 14, 17 * 1001, 16411}) {
+    for (const int sign : {CUFFT_FORWARD, CUFFT_INVERSE}) {
+      const Owned<cufftHandle> plan(cufftPlan1d, cufftDestroy, length, CUFFT_C2C, 2);
+      const int places[] = {1234, length + 9871};
+      std::vector<float> signal(4 * length);
+      for (const int place : places) signal[2 * place] = 1;
+      const Buffer<float> data(signal);
+      auto* values = reinterpret_cast<cufftComplex*>(data.data());
+      CHECK_CUDA(cufftExecC2C(plan, values, values, sign));
+      const auto wanted = [&](size_t i) {
+        const double angle = sign * 2 * M_PI * (places[i / 2 / length] * (i / 2) % length) / length;
+        return i % 2 == 0 ? std::cos(angle) : std::sin(angle);
+      };
+      expect_near("the spectrum", data.read(), wanted, 5e-6);
+    }
+  }
+}
+
 TEST_CASE(planes_and_volumes) {
   check_every_kind({1, 6, 9});
   check_every_kind({3, 13, 4});
