@@ -16,6 +16,7 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${ANYWARP_WERROR}>:-Werror>)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Sanitizers.cmake)
+include(cmake/PrecompiledHeaders.cmake)
 include(cmake/Prefix.cmake)
 include(cmake/Install.cmake)
 include(cmake/CudaPrograms.cmake)

@@ -38,7 +38,7 @@ target_link_libraries(anywarp_bench PRIVATE
   OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} Threads::Threads)
 target_compile_definitions(anywarp_bench PRIVATE BENCH_KERNEL_DIR="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
 # Nothing in these is timed, and optimising their libraries is slow.
-set_source_files_properties(main.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+anywarp_unoptimised(main.cpp report.cpp)
 add_dependencies(anywarp_bench build_vector_add)
 
 add_custom_target(anywarp_bench_nvcc)

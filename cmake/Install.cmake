@@ -4,6 +4,7 @@ file(COPY ${PROJECT_SOURCE_DIR}/src/tools/completion/anywarp
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/tools/completion/anywarp)
 
 install(DIRECTORY ${ANYWARP_BIN_DIR} ${ANYWARP_LIB_DIR} ${ANYWARP_LIBEXEC_DIR} ${PROJECT_BINARY_DIR}/share
+                  ${PROJECT_BINARY_DIR}/nvvm
         DESTINATION . USE_SOURCE_PERMISSIONS)
 install(DIRECTORY include DESTINATION .)
 install(FILES LICENSE README.md DESTINATION share/doc/anywarp)

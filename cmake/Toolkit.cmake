@@ -1,6 +1,7 @@
 # Adds what build systems expect of a CUDA toolkit to the prefix.
 file(MAKE_DIRECTORY ${ANYWARP_LIB_DIR}/stubs)
 file(CREATE_LINK anywarp ${ANYWARP_BIN_DIR}/nvcc SYMBOLIC)
+file(CREATE_LINK anywarp ${ANYWARP_BIN_DIR}/ptxas SYMBOLIC)
 file(CREATE_LINK lib ${PROJECT_BINARY_DIR}/lib64 SYMBOLIC)
 install(CODE [[
   if(NOT EXISTS "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib64")

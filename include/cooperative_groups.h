@@ -165,8 +165,8 @@ template <unsigned __size>
 class __multi_warp_tile;
 
 template <unsigned __size>
-using __tile_base =
-    typename std::conditional<__size <= 32, __warp_tile<__size>, __multi_warp_tile<__size>>::type;
+using __tile_base = typename __anywarp_traits::conditional<__size <= 32, __warp_tile<__size>,
+                                                           __multi_warp_tile<__size>>::type;
 
 template <unsigned __size, class __Parent = void>
 class thread_block_tile;
@@ -249,7 +249,7 @@ __ANYWARP_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__
 
 template <unsigned __size, class __Parent>
 __ANYWARP_DEVICE thread_block_tile<__size, __Parent> tiled_partition(const __Parent& __parent) {
-  static_assert(!std::is_same<__Parent, coalesced_group>::value, "a tile's parent must be a block or a tile");
+  static_assert(!__is_same(__Parent, coalesced_group), "a tile's parent must be a block or a tile");
   return thread_block_tile<__size, __Parent>(__parent);
 }
 
@@ -304,8 +304,9 @@ __ANYWARP_DEVICE void invoke_one(const __Group& __group, __Function&& __function
 template <class __Group, class __Function, class... __Arguments>
 __ANYWARP_DEVICE auto invoke_one_broadcast(const __Group& __group, __Function&& __function,
                                            __Arguments&&... __arguments) ->
-    typename std::decay<decltype(__function(static_cast<__Arguments&&>(__arguments)...))>::type {
-  typename std::decay<decltype(__function(static_cast<__Arguments&&>(__arguments)...))>::type __result{};
+    typename __anywarp_traits::decay<decltype(__function(static_cast<__Arguments&&>(__arguments)...))>::type {
+  typename __anywarp_traits::decay<decltype(__function(static_cast<__Arguments&&>(__arguments)...))>::type
+      __result{};
   if (__group.thread_rank() == 0) __result = __function(static_cast<__Arguments&&>(__arguments)...);
   return __group.shfl(__result, 0);
 }

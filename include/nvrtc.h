@@ -44,6 +44,9 @@ nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size);
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* ptx);
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size);
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* cubin);
+/* So is the "LTO IR", which nvJitLink takes. */
+nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram program, size_t* size);
+nvrtcResult nvrtcGetLTOIR(nvrtcProgram program, char* code);
 
 #ifdef __cplusplus
 }

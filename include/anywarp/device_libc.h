@@ -60,6 +60,9 @@ __ANYWARP_DEVICE float frexp(float __x, int* __exponent) { return frexpf(__x, __
 __ANYWARP_DEVICE float modf(float __x, float* __whole) { return modff(__x, __whole); }
 __ANYWARP_DEVICE float remquo(float __x, float __y, int* __quotient) { return remquof(__x, __y, __quotient); }
 
+#ifdef __ANYWARP_FREESTANDING__
+#include "freestanding/built_in.h"
+#else
 /* libstdc++ 12 uses what it deprecates, and clang would warn of that in every program that calls stable_sort.
  */
 #include <version>
@@ -79,6 +82,7 @@ __ANYWARP_DEVICE float remquo(float __x, float __y, int* __quotient) { return re
 #include <time.h>
 
 #include <new>
+#include <type_traits>
 #include <utility>
 
 /* The helpers that clang calls to multiply and divide _Complex and std::complex values. */
@@ -91,5 +95,6 @@ __ANYWARP_DEVICE float remquo(float __x, float __y, int* __quotient) { return re
 #undef __nv_scalbnf
 #undef __nv_logb
 #undef __nv_logbf
+#endif
 
 #endif

@@ -3,7 +3,10 @@
 #define __ANYWARP_MATH_OVERLOADS_H__
 
 #include "device_libc.h"
+#include "traits.h"
+#ifndef __ANYWARP_FREESTANDING__
 #include "host_math.h"
+#endif
 
 /* Templates, so that a program's own plain min and max take precedence instead of clashing. Their
    parameter is no type, so that max<long>(a, b) still means std::max. */
@@ -46,10 +49,10 @@ __ANYWARP_FLOAT_MIN_MAX(double, double, float, )
 #undef __ANYWARP_FLOAT_MIN_MAX
 
 /* These match a float exactly, so that an integer argument still selects the double function. */
-#define __ANYWARP_FLOAT_OVERLOAD(name)                                                          \
-  template <class __T, typename std::enable_if<std::is_same<__T, float>::value, int>::type = 0> \
-  __ANYWARP_HOST_DEVICE float name(__T __x) {                                                   \
-    return name##f(__x);                                                                        \
+#define __ANYWARP_FLOAT_OVERLOAD(name)                                                             \
+  template <class __T, typename __anywarp_traits::enable_if<__is_same(__T, float), int>::type = 0> \
+  __ANYWARP_HOST_DEVICE float name(__T __x) {                                                      \
+    return name##f(__x);                                                                           \
   }
 __ANYWARP_FLOAT_OVERLOAD(cospi)
 __ANYWARP_FLOAT_OVERLOAD(cyl_bessel_i0)

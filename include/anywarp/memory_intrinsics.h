@@ -4,18 +4,18 @@
 
 #include <stddef.h>
 
-#include <type_traits>
-
 #include "../host_defines.h"
+#include "traits.h"
 
 /* Volatile access to any type, in the widest words that its alignment allows. */
 template <class __T>
 struct __anywarp_volatile {
-  using __word = typename std::conditional<
+  using __word = typename __anywarp_traits::conditional<
       alignof(__T) % 8 == 0, unsigned long long,
-      typename std::conditional<
+      typename __anywarp_traits::conditional<
           alignof(__T) == 4, unsigned,
-          typename std::conditional<alignof(__T) == 2, unsigned short, unsigned char>::type>::type>::type;
+          typename __anywarp_traits::conditional<alignof(__T) == 2, unsigned short,
+                                                 unsigned char>::type>::type>::type;
 
   __ANYWARP_DEVICE void __copy(void* __to, const void* __from, bool __loads) {
     for (size_t __i = 0; __i < sizeof(__T) / sizeof(__word); ++__i) {
@@ -42,10 +42,10 @@ struct __anywarp_volatile {
     __anywarp_volatile<__T>::__copy(&__value, __p, true); \
     return __value;                                       \
   }
-#define __ANYWARP_STORE(name, store)                                                 \
-  template <class __T>                                                               \
-  __ANYWARP_DEVICE void name(__T* __p, typename std::remove_cv<__T>::type __value) { \
-    store;                                                                           \
+#define __ANYWARP_STORE(name, store)                                                          \
+  template <class __T>                                                                        \
+  __ANYWARP_DEVICE void name(__T* __p, typename __anywarp_traits::decay<__T>::type __value) { \
+    store;                                                                                    \
   }
 __ANYWARP_PLAIN_LOAD(__ldg)
 __ANYWARP_PLAIN_LOAD(__ldca)

@@ -11,8 +11,9 @@ namespace cooperative_groups {
 template <class __Group, class __T, class __Size>
 __ANYWARP_DEVICE void memcpy_async(const __Group& __group, __T* __to, const __T* __from,
                                    const __Size& __size) {
-  using __Element = typename std::conditional<std::is_void<__T>::value, char, __T>::type;
-  using __Word = typename std::conditional<alignof(__Element) >= 4, unsigned, unsigned char>::type;
+  using __Element = typename __anywarp_traits::conditional<__is_void(__T), char, __T>::type;
+  using __Word =
+      typename __anywarp_traits::conditional<alignof(__Element) >= 4, unsigned, unsigned char>::type;
   const size_t __bytes = __size, __words = __bytes / sizeof(__Word);
   for (size_t __i = __group.thread_rank(); __i < __words; __i += __group.size()) {
     reinterpret_cast<__Word*>(__to)[__i] = reinterpret_cast<const __Word*>(__from)[__i];

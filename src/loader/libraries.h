@@ -19,6 +19,11 @@ inline constexpr const char* kLibraries[] = {
     "libcusolver.so.11",   //
     "libcusolver.so.12",   //
     "libcusparse.so.12",   //
+    "libcupti.so.12",      //
+    "libcupti.so.13",      //
+    "libnvJitLink.so.12",  //
+    "libnvJitLink.so.13",  //
+    "libnvvm.so.4",        //
     "libnvrtc.so.12",      //
     "libnvrtc.so.13",      //
     "libnvidia-ml.so.1",   //

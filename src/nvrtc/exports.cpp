@@ -139,3 +139,5 @@ nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size) {
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* ptx) { return get_text(program, &Program::ptx, ptx); }
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size) { return nvrtcGetPTXSize(program, size); }
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* cubin) { return nvrtcGetPTX(program, cubin); }
+nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram program, size_t* size) { return nvrtcGetPTXSize(program, size); }
+nvrtcResult nvrtcGetLTOIR(nvrtcProgram program, char* code) { return nvrtcGetPTX(program, code); }

@@ -24,6 +24,8 @@ constexpr std::pair<std::string_view, std::string_view> kOwnOptions[] = {
     {"device-as-default-execution-space", "-D__ANYWARP_DEFAULT_DEVICE__"},
     {"dc", "-rdc=true"},
     {"device-c", "-rdc=true"},
+    {"dlto", "-rdc=true"},
+    {"dlink-time-opt", "-rdc=true"},
     {"dw", "-rdc=false"},
     {"device-w", "-rdc=false"},
     {"device-int128", "-D__CUDACC_RTC_INT128__"},
@@ -45,6 +47,9 @@ Arguments translate_options(const Arguments& options) {
     std::string_view name = std::string_view(option).substr(0, option.find('='));
     name.remove_prefix(std::min(name.find_first_not_of('-'), name.size()));
     const auto* own = std::ranges::find(kOwnOptions, name, [](const auto& row) { return row.first; });
+    if (name.starts_with("builtin-") && option.ends_with("=false"))
+      flags.emplace_back(name == "builtin-move-forward" ? "-D__ANYWARP_NO_MOVE_FORWARD__"
+                                                        : "-D__ANYWARP_NO_INITIALIZER_LIST__");
     const std::string_view flag = own == std::end(kOwnOptions) ? option : own->second;
     if (!flag.empty()) flags.emplace_back(flag);
   }
@@ -117,6 +122,15 @@ bool run_compiler(Program& program, const Arguments& flags) {
   return true;
 }
 
+// NVIDIA's NVRTC has none, but a source that needs them works here. If it fails either way, a missing header
+// shows which log is the one to keep.
+void try_with_standard_headers(Program& program, const Arguments& flags) {
+  std::string first_log = std::move(program.log);
+  program.compiled = run_compiler(program, flags);
+  if (!program.compiled && first_log.find("file not found") == std::string::npos)
+    program.log = std::move(first_log);
+}
+
 }  // namespace
 
 nvrtcResult compile(Program& program, const std::vector<std::string>& options) {
@@ -126,7 +140,8 @@ nvrtcResult compile(Program& program, const std::vector<std::string>& options) {
   try {
     const Arguments flags = translate_options(options);
     on_failure = NVRTC_ERROR_COMPILATION;
-    program.compiled = run_compiler(program, flags);
+    program.compiled = run_compiler(program, flags + Arguments{"--freestanding"});
+    if (!program.compiled) try_with_standard_headers(program, flags);
   } catch (const std::runtime_error& error) {
     program.log = fmt::format("anywarp: error: {}\n", error.what());
   }

@@ -71,7 +71,7 @@ target_link_libraries(anywarp_devices
   PRIVATE Threads::Threads ${ANYWARP_STATIC_boost_context} ${ANYWARP_STATIC_xxhash} ${CMAKE_DL_LIBS})
 
 # By itself, so that its fuzzer builds quickly.
-add_library(anywarp_fatbin STATIC fatbin.cpp)
+add_library(anywarp_fatbin STATIC fatbin.cpp link_job.cpp)
 target_include_directories(anywarp_fatbin PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(anywarp_fatbin PUBLIC ANYWARP_NO_LEGACY_OVERLOADS)
 target_link_libraries(anywarp_fatbin PUBLIC anywarp_support PRIVATE anywarp_ptx ${ANYWARP_STATIC_lz4} ${ANYWARP_STATIC_zstd})

@@ -8,6 +8,7 @@
 #include "runtime/device/kernel_output.h"
 #include "runtime/device/limits.h"
 #include "runtime/graph/capture.h"
+#include "runtime/profile/observer.h"
 #include "runtime/profile/traced_submit.h"
 #include "support/tool_settings.h"
 
@@ -105,9 +106,9 @@ SyncPoint Context::submit(Stream& stream, Command command, std::function<void()>
 
 uint64_t Context::enqueue(Stream& stream, Command command) {
   const Tool tool = tool_settings().tool;
-  if (tool != Tool::Profile && (tool != Tool::Count || !device_.target().is_cpu()))
+  if (tool != Tool::Profile && tool != Tool::Count && observers.of_activity == nullptr)
     return stream.queue_->submit(std::move(command));
-  return submit_for_profile(*stream.queue_, std::move(command), ordinal, device_,
+  return submit_for_profile(*stream.queue_, std::move(command), *this,
                             &stream == legacy_.get() ? 0 : stream.id, allocations_);
 }
 

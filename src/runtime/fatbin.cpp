@@ -77,7 +77,8 @@ struct Entry {
 [[noreturn]] void reject_machine_code() {
   reject(CUDA_ERROR_NO_BINARY_FOR_GPU,
          "the image holds no PTX, and anywarp cannot run a GPU's machine code; use a build that has PTX, as "
-         "nvcc's -arch=compute_80 gives, or build it with `anywarp cc`");
+         "nvcc's -arch=compute_80 gives, or build it with `anywarp cc`. PyTorch's wheels have no PTX, but "
+         "conda-forge's CUDA build has: micromamba install -c conda-forge 'pytorch=2.10=cuda*'");
 }
 
 std::string_view slice(std::string_view bytes, uint64_t offset, uint64_t count) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdio>
 
+#include "runtime/device/compute_capability.h"
 #include "runtime/device/limits.h"
 #include "runtime/module.h"
 #include "support/debug_options.h"
@@ -47,6 +48,19 @@ uint32_t resident_blocks(amd::Chip chip, const KernelMetadata& metadata, uint32_
   reject(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE,
          "kernel {} cannot run cooperatively with a grid of {} blocks: the device holds {} at once", kernel,
          show(grid), most_blocks);
+}
+
+// A GPU of this capability would have run other code than this PTX, and the program expects that code's
+// results.
+void refuse_stub(const std::string& kernel, uint32_t target) {
+  const auto [major, minor] = reported_compute_capability();
+  if (static_cast<int>(target) <= 10 * major + minor) return;
+  reject(
+      CUDA_ERROR_NO_BINARY_FOR_GPU,
+      "kernel {} ignores its arguments, so its body seems to have been compiled out of its PTX, which is for "
+      "sm_{}; use a build with PTX for sm_80. If it is meant to do nothing, set "
+      "ANYWARP_COMPUTE_CAPABILITY={}.{}",
+      kernel, target, target / 10, target % 10);
 }
 
 }  // namespace
@@ -101,6 +115,7 @@ void Kernel::set_max_dynamic_shared_bytes(int bytes) {
 }
 
 void Kernel::prepare(Launch& launch) {
+  if (signature_.is_stub) refuse_stub(signature_.name, module_.target_sm());
   check_shape(launch.grid, launch.block);
   if (launch.cooperative) check_resident(launch);
   launch.kernel = &code_for(launch);
@@ -277,6 +292,7 @@ Kernel::Variant Kernel::compile(const Specialisation& specialisation) {
   std::unique_ptr<LoadedKernel> code = module_.device().load(image, bind(metadata));
   code->name = signature_.name;
   code->roles = metadata.roles;
+  code->static_shared_bytes = metadata.static_shared_bytes;
   return {std::move(code), metadata, metadata.gpu.loads_addresses || has_managed_variable, nullptr};
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/check/checked_device.h"
 #include "runtime/device/kernel_output.h"
 #include "runtime/graph/capture.h"
+#include "runtime/profile/observer.h"
 #include "support/debug_options.h"
 #include "support/prefix.h"
 
@@ -89,11 +90,13 @@ CUdevice Platform::ordinal_of(const Allocation& allocation) const {
 std::shared_ptr<Context> Platform::create_context(CUdevice ordinal, unsigned flags, CUcontext handle) {
   auto context = std::make_shared<Context>(handle, ordinal, device(ordinal), allocations, flags);
   contexts.insert(context, handle);
+  if (Observer* observer = observers.of_contexts) observer->context_created(handle);
   return context;
 }
 
 void Platform::destroy_context(CUcontext handle) {
   contexts.at(handle)->drain();
+  if (Observer* observer = observers.of_contexts) observer->context_ending(handle);
   const std::shared_ptr<Context> context = contexts.take(handle);
   report_unseen_fault(*context);
   const auto belongs = [&](const auto& entry) { return entry.context == context; };

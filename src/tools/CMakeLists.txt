@@ -14,6 +14,5 @@ target_link_libraries(anywarp
   PRIVATE anywarp_cc anywarp_check anywarp_debug anywarp_devices anywarp_inspect anywarp_profile anywarp_program
           CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(anywarp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ANYWARP_BIN_DIR})
-# Optimising CLI11 takes longer than all the parsing that it will ever do.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+anywarp_unoptimised(main.cpp)
 add_dependencies(anywarp_toolchain anywarp)

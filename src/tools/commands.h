@@ -13,7 +13,10 @@ namespace anywarp {
 // Takes nvcc's arguments, whose syntax CLI11 cannot describe.
 int cc_command(const std::vector<std::string>& arguments);
 
-// Takes gdb's, likewise.
+// Takes ptxas's.
+int ptxas_command(const std::vector<std::string>& arguments);
+
+// Takes gdb's.
 int debug_command(const std::vector<std::string>& arguments);
 
 struct ProgramOptions {

@@ -154,6 +154,7 @@ The manual is in share/doc/anywarp/docs of an installation, and in docs/ of the 
 
 int dispatch(int argc, char** argv) {
   if (argc > 0 && std::string_view(argv[0]).ends_with("nvcc")) return cc_command({argv + 1, argv + argc});
+  if (argc > 0 && std::string_view(argv[0]).ends_with("ptxas")) return ptxas_command({argv + 1, argv + argc});
   if (argc > 0 && std::string_view(argv[0]).ends_with("anywarp-gdb"))
     return debug_command({argv + 1, argv + argc});
   CLI::App app("Builds and runs CUDA programs without NVIDIA hardware or software.", "anywarp");

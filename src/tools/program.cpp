@@ -73,6 +73,16 @@ void substitute_libraries() {
   setenv("NVTX_INJECTION64_PATH", (folder / "libnvToolsExt.so.1").c_str(), 0);
 }
 
+// For programs that compile while they run, such as Triton, CuPy, Numba and PyTorch's extension builder.
+// Machines with NVIDIA's toolkit often have these set already, and its tools would write machine code.
+void substitute_toolkit() {
+  const fs::path prefix = listable_path(install_prefix());
+  setenv("CUDA_HOME", prefix.c_str(), 1);
+  setenv("CUDA_PATH", prefix.c_str(), 1);
+  setenv("TRITON_PTXAS_PATH", (prefix / "bin/ptxas").c_str(), 1);
+  setenv("TRITON_LIBCUDA_PATH", (prefix / "lib").c_str(), 1);
+}
+
 std::atomic<pid_t> child = 0;
 
 // While it lives, the signals that would end us are the child's. A terminal sends it its own interrupt.
@@ -112,6 +122,7 @@ void prepare_environment(const std::string& device) {
   // A bad choice is clearer here than as an error code inside the program.
   if (const char* selector = std::getenv(runtime::kDeviceVariable)) runtime::open_device(selector);
   substitute_libraries();
+  substitute_toolkit();
 }
 
 void prepare_cpu_environment(const std::string& device, const char* command) {

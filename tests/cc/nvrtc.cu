@@ -1,17 +1,32 @@
-#include <cuda.h>
 #include <nvrtc.h>
 
-#include <string>
+#include "run_time.h"
 
-#include "harness.h"
+static std::string compile(const char* source) {
+  nvrtcProgram program;
+  CHECK_CUDA(nvrtcCreateProgram(&program, source, nullptr, 0, nullptr, nullptr));
+  CHECK_CUDA(nvrtcCompileProgram(program, 0, nullptr));
+  std::string ptx = text_of(program, nvrtcGetPTXSize, nvrtcGetPTX);
+  CHECK_CUDA(nvrtcDestroyProgram(&program));
+  return ptx;
+}
 
-static std::string text_of(nvrtcProgram program, decltype(nvrtcGetPTXSize) get_size,
-                           decltype(nvrtcGetPTX) get) {
-  size_t size = 0;
-  CHECK_CUDA(get_size(program, &size));
-  std::string text(size, 'x');
-  CHECK_CUDA(get(program, text.data()));
-  return text;
+TEST_CASE(a_source_can_define_the_standard_names_itself) {
+  const std::string ptx = compile(R"(
+    typedef long long int64_t;
+    namespace std { template <class A, class B> struct is_same { enum { value = 3 }; }; }
+    extern "C" __global__ void fill(int* p) {
+      p[threadIdx.x] = std::is_same<int, int64_t>::value * sizeof(sqrt(2.f)) + max(threadIdx.x, 2u);
+    })");
+  expect_each("out", run_fill<int>(ptx, 5), [](size_t i) { return 12 + std::max<size_t>(i, 2); });
+}
+
+TEST_CASE(a_source_can_include_the_standard_headers) {
+  const std::string ptx = compile(R"(
+    #include <cstdint>
+    #include <limits>
+    extern "C" __global__ void fill(int* p) { *p = std::numeric_limits<std::int16_t>::max(); })");
+  EXPECT_EQ(run_fill<int>(ptx, 1)[0], 32767);
 }
 
 TEST_CASE(compiles_with_headers_options_and_name_expressions) {

@@ -48,7 +48,7 @@ TEST_CASE(images_that_are_not_ptx) {
   CUmodule module;
   EXPECT_ERROR(load(""), CUDA_ERROR_INVALID_IMAGE, "neither PTX nor a fatbin");
   EXPECT_ERROR(load("\1\2\3"), CUDA_ERROR_INVALID_IMAGE, "neither PTX nor a fatbin");
-  EXPECT_ERROR(load("\177ELF"), CUDA_ERROR_NO_BINARY_FOR_GPU, "holds no PTX");
+  EXPECT_ERROR(load("\177ELF"), CUDA_ERROR_NO_BINARY_FOR_GPU, "holds no PTX", "conda-forge", "pytorch");
   EXPECT_ERROR(cuModuleLoadData(&module, nullptr), CUDA_ERROR_INVALID_VALUE, "null");
   EXPECT_ERROR(cuModuleLoad(&module, "no such file.ptx"), CUDA_ERROR_FILE_NOT_FOUND, "no such file.ptx");
 }
@@ -63,6 +63,36 @@ TEST_CASE(an_unsupported_instruction_fails_only_its_kernel) {
   EXPECT_ERROR(launch(module, "absent"), CUDA_ERROR_NOT_FOUND, "no kernel named 'absent'");
   CHECK_CUDA(launch(module, "good"));
   CHECK_CUDA(cuCtxSynchronize());
+}
+
+TEST_CASE(a_body_that_was_compiled_out_is_refused) {
+  const std::string kernels = R"(
+    .address_size 64
+    .extern .func (.param .b32 result) vprintf(.param .b64 text, .param .b64 values);
+    .global .u8 text[2] = {10, 0};
+    .entry hollow(.param .u32 n) { ret; }
+    .entry complains(.param .u32 n) {
+      .reg .b64 p;
+      cvta.global.u64 p, text;
+      { .param .b64 a; .param .b64 b; .param .b32 r;
+        st.param.b64 [a], p; st.param.b64 [b], 0; call.uni (r), vprintf, (a, b); }
+    }
+    .entry bare() { ret; }
+    .entry reads(.param .u32 n) { .reg .b32 x; { } ld.param.u32 x, [n]; }
+    .entry writes(.param .u32 n) { st.global.u8 [text], 10; })";
+  const auto run = [&](const std::string& target, const char* name) {
+    CUmodule module;
+    CUfunction function;
+    CHECK_CUDA(load(".version 8.8\n.target " + target + kernels, &module));
+    CHECK_CUDA(cuModuleGetFunction(&function, module, name));
+    int number = 0;
+    void* arguments[] = {&number};
+    return cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr);
+  };
+  for (const char* name : {"hollow", "complains"})
+    EXPECT_ERROR(run("sm_120", name), CUDA_ERROR_NO_BINARY_FOR_GPU, name, "compiled out", "CAPABILITY=12.0");
+  for (const char* name : {"bare", "reads", "writes"}) CHECK_CUDA(run("sm_120", name));
+  CHECK_CUDA(run("sm_80", "hollow"));
 }
 
 TEST_CASE(resources_past_the_limits) {

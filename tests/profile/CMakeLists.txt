@@ -5,3 +5,8 @@ foreach(part counts page timeline)
   anywarp_cuda_test(profile.${part} COMMAND ${script} ${part})
 endforeach()
 anywarp_cuda_test(profile.vulkan COMMAND ${PROJECT_SOURCE_DIR}/scripts/with_lavapipe.sh ${PROJECT_BINARY_DIR} ${script} timeline)
+
+anywarp_cuda_program(profile_cupti cupti.cu FLAGS -I${PROJECT_SOURCE_DIR}/tests/conformance -lcuda -lcupti)
+add_dependencies(anywarp_tests build_profile_cupti)
+anywarp_cuda_test(profile.cupti COMMAND ${CMAKE_CURRENT_BINARY_DIR}/profile_cupti)
+anywarp_vulkan_test(profile.cupti.vulkan COMMAND ${CMAKE_CURRENT_BINARY_DIR}/profile_cupti)

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/profile/observer.h"
 #include "support/debug_options.h"
 #include "support/trace.h"
 
@@ -44,15 +45,21 @@ Call::Call(EntryPoint& entry)
     : current_(*driver_extension().current_entry()), outermost_(current_ == nullptr) {
   if (!outermost_) return;
   current_ = &entry;
-  if (trace::is_on() && entry.parameter_names != nullptr) start_ = trace::now();
+  if (entry.parameter_names == nullptr) return;
+  if (trace::is_on()) start_ = trace::now();
+  observer_ = driver_extension().observers->of_activity;
+  if (observer_ != nullptr) observer_->call_began();
 }
 
 Call::~Call() {
   if (start_ != 0) trace::write_for_thread(trace::Kind::Call, current_->name, start_);
+  if (observer_ != nullptr) observer_->call_ended(current_->name, code_);
   if (outermost_) current_ = nullptr;
 }
 
-int Call::report_exception() const {
+int Call::report_exception() { return code_ = code_of_exception(); }
+
+int Call::code_of_exception() const {
   try {
     throw;
   } catch (const Failure& failure) {

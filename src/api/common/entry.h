@@ -69,20 +69,24 @@ class Call {
   ~Call();
 
   // In a catch block: prints the exception's message, and returns its code, or minus its own status.
-  int report_exception() const;
+  int report_exception();
   bool is_traced() const;
   void trace(std::initializer_list<Traced> arguments, const char* result) const;
 
  private:
+  int code_of_exception() const;
+
   EntryPoint*& current_;
   const bool outermost_;
   uint64_t start_ = 0;  // for `anywarp profile`
+  runtime::Observer* observer_ = nullptr;
+  int code_ = CUDA_SUCCESS;
 };
 
 // `Library` gives the type of its status codes, their names, and what to do with each result.
 template <typename Library, auto Implementation, typename... Arguments>
 typename Library::Status enter(EntryPoint& entry, Arguments... arguments) {
-  const Call call(entry);
+  Call call(entry);
   int code = CUDA_SUCCESS;
   try {
     if constexpr (std::is_void_v<decltype(Implementation(arguments...))>) {

@@ -9,6 +9,11 @@
 
 #include "contract/operand.h"
 
+namespace anywarp::runtime {
+class Observer;
+struct Observers;
+}  // namespace anywarp::runtime
+
 // What libcuda offers to anywarp's other libraries beyond the driver API. Not for programs.
 namespace anywarp::api {
 
@@ -69,6 +74,7 @@ struct DriverExtension {
   CUresult (*submit_hip_work)(CUstream stream, const HipWork* work);
   // Queues or captures tasks, as a launch would be.
   CUresult (*submit_shared_tasks)(CUstream stream, const SharedTasks* tasks);
+  runtime::Observers* observers;
 };
 
 }  // namespace anywarp::api

@@ -130,7 +130,8 @@ class Roots {
 class LongLineEngine final : public Engine {
  public:
   LongLineEngine(const Transform& transform, int64_t rows)
-      : sizes_{transform.sizes[0], 1, rows, transform.sizes[3] / rows}, steps_(packed_steps(sizes_, 2 * transform.real_bytes())) {}
+      : sizes_{transform.sizes[0], 1, rows, transform.sizes[3] / rows},
+        steps_(packed_steps(sizes_, 2 * transform.real_bytes())) {}
 
   size_t work_bytes() const override { return sizes_[0] * steps_[0]; }
 
@@ -156,8 +157,10 @@ class LongLineEngine final : public Engine {
       const AxisPass part = slice_of(along, 2, index * kRows, kRows);
       for (int64_t line = 0; line < part.sizes[0] * part.sizes[2]; ++line) {
         const int64_t row = line % part.sizes[2];
-        std::byte* data = part.from.data + line / part.sizes[2] * part.from.steps[0] + row * part.from.steps[2];
-        ((*roots).*(part.is_double ? &Roots::turn<double> : &Roots::turn<float>))(data, index * kRows + row, part.sizes[3], part.is_inverse);
+        std::byte* data =
+            part.from.data + line / part.sizes[2] * part.from.steps[0] + row * part.from.steps[2];
+        ((*roots).*(part.is_double ? &Roots::turn<double> : &Roots::turn<float>))(
+            data, index * kRows + row, part.sizes[3], part.is_inverse);
       }
       transform_on_host(part);
     };

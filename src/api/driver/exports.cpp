@@ -5,6 +5,7 @@
 #include "runtime/fatbin.h"
 #include "runtime/graph/executable.h"
 #include "runtime/primary_context.h"
+#include "runtime/profile/observer.h"
 
 namespace anywarp::driver {
 namespace {
@@ -143,9 +144,8 @@ void cuGetProcAddress(const char* symbol, void** function, int version, cuuint64
   required(function) = nullptr;
   const std::string_view name = &required(symbol, "the symbol");
   check_flags(flags, CU_GET_PROC_ADDRESS_LEGACY_STREAM | CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
-  if (version > CUDA_VERSION) {
-    reject(CUDA_ERROR_INVALID_VALUE, "version {} is later than the driver's, {}", version, CUDA_VERSION);
-  }
+  // With no message: bindings for a later CUDA ask for all its functions when they start.
+  if (version > CUDA_VERSION) throw Failure(CUDA_ERROR_INVALID_VALUE, "");
   const Export* best = nullptr;
   auto outcome = CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
   for (const Export& row : exports()) {
@@ -181,6 +181,7 @@ constinit const anywarp::api::DriverExtension anywarpDriverExtension_v4 = {
     .amd_chip = anywarp::driver::enter_extension<anywarp::driver::amd_chip>,
     .submit_hip_work = anywarp::driver::enter_extension<anywarp::driver::submit_hip_work>,
     .submit_shared_tasks = anywarp::driver::enter_extension<anywarp::driver::submit_shared_tasks>,
+    .observers = &anywarp::runtime::observers,
 };
 
 extern "C" __attribute__((visibility("default"), alias("anywarpDriverExtension_v4")))

@@ -1,10 +1,7 @@
-// The linker. Its "cubin" is PTX text, which the module loaders take.
-#include <list>
-
 #include "api/driver/driver.h"
 #include "api/driver/loading.h"
-#include "compiler/ptx/link_modules.h"
 #include "runtime/fatbin.h"
+#include "runtime/link_job.h"
 
 namespace anywarp::driver {
 namespace {
@@ -12,23 +9,19 @@ namespace {
 struct Link {
   explicit Link(const JitOptions& options) : options(options) {}
 
-  void add(const char* name, std::string ptx, bool optional = false) {
-    ptx::check_module(ptx);
+  void add(const char* name, std::string ptx) {
     const std::lock_guard lock(mutex);
-    inputs.push_back({name, texts.emplace_back(std::move(ptx)), optional});
+    job.add(name, std::move(ptx));
   }
 
   void add_host_file(const char* name, std::string_view file, CUjitInputType type) {
-    std::vector<std::string> modules = ptx_in_host_file(file);
-    if (modules.empty() && type == CU_JIT_INPUT_OBJECT)
-      reject(CUDA_ERROR_NO_BINARY_FOR_GPU, "the object {} holds no PTX", name);
-    for (std::string& ptx : modules) add(name, std::move(ptx), type == CU_JIT_INPUT_LIBRARY);
+    const std::lock_guard lock(mutex);
+    job.add_host_file(name, file, type == CU_JIT_INPUT_LIBRARY);
   }
 
   const JitOptions options;
   std::mutex mutex;
-  std::list<std::string> texts;  // the inputs and the results, which last as long as the link
-  std::vector<ptx::LinkInput> inputs;
+  LinkJob job;
 };
 
 auto& links() {
@@ -81,8 +74,7 @@ void cuLinkComplete(CUlinkState link, void** image, size_t* bytes) {
   const std::shared_ptr<Link> found = links().at(link);
   const std::lock_guard lock(found->mutex);
   found->options.report_on([&] {
-    if (found->inputs.empty()) reject(CUDA_ERROR_INVALID_VALUE, "the link has no inputs");
-    std::string& linked = found->texts.emplace_back(ptx::link_modules(found->inputs));
+    std::string& linked = found->job.link();
     required(image) = linked.data();
     if (bytes != nullptr) *bytes = linked.size() + 1;
   });

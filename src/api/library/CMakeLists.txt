@@ -34,16 +34,19 @@ function(anywarp_provider name source)
   add_dependencies(anywarp_toolchain anywarp_${name})
 endfunction()
 
-# anywarp_math_library(NAME SONAME N [EARLIER_SONAME N] SOURCES FILE... [LINK TARGET...])
+# anywarp_math_library(NAME SONAME N [EARLIER_SONAME N] [PREFIX TEXT] SOURCES FILE... [LINK TARGET...])
 # Builds the target anywarp_NAME as libNAME.so.N, and anywarp_NAME12 for CUDA 12 if its soname differs there.
+# It exports the names that start with PREFIX, or else with NAME.
 function(anywarp_math_library library)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SONAME;EARLIER_SONAME" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SONAME;EARLIER_SONAME;PREFIX" "SOURCES;LINK")
   string(REGEX REPLACE "Lt$" "" prefix ${library})
+  if(arg_PREFIX)
+    set(prefix ${arg_PREFIX})
+  endif()
   add_library(anywarp_${library}_objects OBJECT ${arg_SOURCES})
   target_link_libraries(anywarp_${library}_objects PUBLIC anywarp_library ${arg_LINK})
-  # Hundreds of wrappers take long to optimise, and do little.
   list(FILTER arg_SOURCES INCLUDE REGEX "exports[.]cpp$")
-  set_source_files_properties(${arg_SOURCES} PROPERTIES COMPILE_OPTIONS -O0)
+  anywarp_unoptimised(${arg_SOURCES})
 
   anywarp_api_library(${library} ${arg_SONAME} ${CMAKE_CURRENT_FUNCTION_LIST_DIR} soname.cpp)
   target_compile_definitions(anywarp_${library} PRIVATE ANYWARP_SONAME=${arg_SONAME})

@@ -1,18 +1,22 @@
 #include "compiler/ptx/module_interface.h"
 
 #include "compiler/ptx/body.h"
+#include "compiler/ptx/stubs.h"
 #include "contract/device_runtime.h"
 
 namespace anywarp::ptx {
 namespace {
 
-KernelSignature signature_of(const Function& kernel) {
+constexpr uint32_t kDeviceTarget = 80;
+
+KernelSignature signature_of(const Module& module, const Function& kernel) {
   KernelSignature signature{std::string(kernel.name), {},
                             kernel.parameter_bytes,   kernel.max_threads,
                             kernel.required_block,    kernel.address};
   for (const Variable& parameter : kernel.parameters) {
     signature.parameters.push_back({parameter.offset, static_cast<uint32_t>(parameter.size)});
   }
+  signature.is_stub = module.target_sm > kDeviceTarget && is_stub(kernel);
   return signature;
 }
 
@@ -34,7 +38,7 @@ ModuleInterface read_module_interface(std::string_view text) {
   Module module = parse_module(text);
   ModuleInterface interface{module.isa_version, module.target_sm, {}, {}};
   for (const Function& function : module.functions) {
-    if (function.is_kernel && function.body) interface.kernels.push_back(signature_of(function));
+    if (function.is_kernel && function.body) interface.kernels.push_back(signature_of(module, function));
     if (!function.body && device_runtime::find_function(function.name)) interface.calls_runtime = true;
   }
   for (Variable& variable : module.variables) {

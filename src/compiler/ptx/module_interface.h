@@ -22,6 +22,7 @@ struct KernelSignature {
   uint32_t max_threads = 0;                            // the product of .maxntid; 0 without it
   std::array<uint32_t, 3> required_block = {0, 0, 0};  // .reqntid; zeros without it
   uint64_t address = 0;                                // how device code names it in a launch
+  bool is_stub = false;  // its body seems to have been compiled out; only looked for above sm_80
 };
 
 // Eight bytes of an initialiser that hold another variable's address.

@@ -86,9 +86,10 @@ class LoadedKernel {
  public:
   virtual ~LoadedKernel() = default;
 
-  // The core sets these two.
+  // The core sets these three.
   std::string name;
   ParameterRoles roles;
+  uint32_t static_shared_bytes = 0;
   std::shared_ptr<const void> for_tool;
 };
 

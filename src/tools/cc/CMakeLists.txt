@@ -1,6 +1,6 @@
 add_library(anywarp_cc STATIC
   architecture.cpp build.cpp cc_command.cpp command_lines.cpp device_link.cpp fatbin.cpp nvidia_toolkit.cpp
-  option_table.cpp options.cpp rewrites.cpp source_repair.cpp)
+  option_table.cpp options.cpp ptxas_command.cpp rewrites.cpp source_repair.cpp)
 target_link_libraries(anywarp_cc PUBLIC anywarp_support PRIVATE anywarp_ptx)
 
 # clang loads this, so it can have no sanitizer. It does too little to be worth optimising.

@@ -82,6 +82,9 @@ Arguments cuda_command(const Options& options) {
   if (options.device_debug) command += {"-D__CUDACC_DEBUG__"};
   if (options.relocatable_device_code) command += {"-D__CUDACC_RDC__"};
   if (uses_per_thread_stream(options)) command += {"-Xclang", "-fgpu-default-stream=per-thread"};
+  if (options.freestanding)
+    command +=
+        {"-nostdlibinc", "-D__ANYWARP_FREESTANDING__", "-isystem", in_prefix("include/anywarp/freestanding")};
   command += {"-include", "anywarp/prelude.h", "-fpass-plugin=" + in_prefix("lib/anywarp/cc_plugin.so")};
   return command + leniency_flags(Language::Cuda) + search_path_flags(options) + options.language_flags;
 }

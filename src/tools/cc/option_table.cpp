@@ -181,6 +181,8 @@ constexpr OptionRow kOptions[] = {
     {"generate-line-info", "lineinfo", None, enable<&Options::line_info>, "Line numbers; the default"},
     {"no-line-info", "no-lineinfo", None, [](Options& o, Item) { o.line_info = false; },
      "Leave out line numbers and source paths"},
+    {"freestanding", "freestanding", None, enable<&Options::freestanding>,
+     "No standard headers, as under NVRTC; only with -ptx"},
     {"use_fast_math", "use_fast_math", None, [](Options& o, Item) { o.floats.fast_math = true; },
      "Approximate float functions, division and square root; flush denormals"},
     {"ftz", "ftz", Single, set_float_mode<&FloatOptions::flush_denormals>, "true flushes float denormals"},

@@ -87,6 +87,7 @@ struct Options {
 
   bool forward_unknown = false;
   bool quiet = false;
+  bool freestanding = false;  // no standard headers, as under NVRTC
   bool verbose = false;
   bool dry_run = false;
   bool keep = false;

@@ -1,3 +1,3 @@
 add_library(anywarp_check STATIC check_command.cpp host_lines.cpp report.cpp suppressions.cpp)
 target_link_libraries(anywarp_check PRIVATE anywarp_contract anywarp_program nlohmann_json::nlohmann_json)
-set_source_files_properties(report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+anywarp_unoptimised(report.cpp)

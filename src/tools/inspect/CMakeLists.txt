@@ -10,4 +10,4 @@ add_library(anywarp_inspect STATIC
   progress_bar.cpp report.cpp subject.cpp workbench.cpp)
 target_link_libraries(anywarp_inspect PRIVATE anywarp_destinations anywarp_host_files nlohmann_json::nlohmann_json)
 # Optimising the JSON library takes longer than all the printing that it will ever do.
-set_source_files_properties(report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+anywarp_unoptimised(report.cpp)
