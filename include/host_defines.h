@@ -2,7 +2,7 @@
 #ifndef __HOST_DEFINES_H__
 #define __HOST_DEFINES_H__
 
-#if defined(__CUDA__) && defined(__clang__)
+#ifdef __CUDA__
 #define __location__(space) __attribute__((space))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 /* clang ignores its own `managed` attribute in CUDA. The plugin of `anywarp cc` knows this section. */

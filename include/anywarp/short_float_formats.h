@@ -102,7 +102,22 @@ struct __anywarp_format {
 /* __operand gives a value in which one +, - or * and then __nearest are correctly rounded. */
 struct __anywarp_f16 : __anywarp_format<16, 10, 0x7c00> {
   __ANYWARP_ROUNDINGS("f16")
-#ifdef __CUDA_ARCH__
+/* -ftz is for floats alone, but clang would apply it to _Float16 too. */
+#if defined(__CUDA_ARCH__) && defined(__ANYWARP_FTZ__)
+  static __ANYWARP_MEMBER float __operand(unsigned short __bits) {
+    float __value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(__value) : "h"(__bits));
+    return __value;
+  }
+  template <class __T>
+  static __ANYWARP_MEMBER unsigned short __nearest(__T __x) {
+    return __round(__anywarp_odd_double(__x), __anywarp_rn);
+  }
+  static __ANYWARP_MEMBER unsigned short __fused(unsigned short __a, unsigned short __b, unsigned short __c) {
+    asm("fma.rn.f16 %0, %1, %2, %0;" : "+h"(__c) : "h"(__a), "h"(__b));
+    return __c;
+  }
+#elif defined(__CUDA_ARCH__)
   static __ANYWARP_MEMBER _Float16 __operand(unsigned short __bits) {
     return __builtin_bit_cast(_Float16, __bits);
   }

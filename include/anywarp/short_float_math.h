@@ -4,7 +4,7 @@
 
 #define __ANYWARP_VALUE(h) __FORMAT::__operand(__ANYWARP_BITS(h))
 #define __ANYWARP_ROUND(value) __ANYWARP_OF_BITS(__FORMAT::__nearest(value))
-#ifdef __clang__
+#if defined(__clang__) || defined(__CUDA__)
 #define __ANYWARP_UNFUSED _Pragma("clang fp contract(off)")
 #else
 #define __ANYWARP_UNFUSED

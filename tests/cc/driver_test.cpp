@@ -169,6 +169,14 @@ TEST_F(Driver, CoversAToolkitAmongOtherPackages) {
                        "does not provide nvjpeg.h"));
 }
 
+TEST_F(Driver, PutsTheRuntimesOwnHeadersBehindOurs) {
+  write("wheel/cuda_fp16.hpp", "");
+  write("wheel/cuda_fp16.h", "#error wrong header");
+  write("wheel/other.h", "");
+  write("a.cu", "#include <cuda_fp16.h>\n#include <other.h>");
+  EXPECT_EQ(cc({"-M", "-Iwheel", "a.cu"}), 0) << output();
+}
+
 TEST_F(Driver, WritesDependencyRules) {
   write("my header.h", "");
   write("a.cu", "#include \"my header.h\"");

@@ -77,7 +77,7 @@ TEST(Options, NamesTheCauseOfAnError) {
                                                      {{"-arch=80"}, "'80' is not an architecture"},
                                                      {{"-gencode", "sm_80"}, "not of the form"},
                                                      {{"-Xcompiler", "'-g"}, "a quote is not closed"},
-                                                     {{"-cubin"}, "no NVIDIA machine code"},
+                                                     {{"-optix-ir"}, "no NVIDIA machine code"},
                                                      {{"@absent.rsp"}, "absent.rsp"},
                                                      {{"absent.cu"}, "cannot read 'absent.cu': No such file"},
                                                      {{"/"}, "Is a directory"},

@@ -13,15 +13,18 @@ namespace {
 constexpr size_t kBufferBytes = 400;
 
 std::vector<std::vector<uint64_t>> records;
+int buffers_out = 0;
 
 void request(uint8_t** buffer, size_t* bytes, size_t* most_records) {
   alignas(8) static uint8_t memory[kBufferBytes];
   *buffer = memory;
   *bytes = kBufferBytes;
   *most_records = 0;
+  ++buffers_out;
 }
 
 void complete(CUcontext /*context*/, uint32_t /*stream*/, uint8_t* buffer, size_t /*bytes*/, size_t used) {
+  --buffers_out;
   for (CUpti_Activity* record = nullptr;
        cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS;) {
     std::memcpy(records.emplace_back(kBufferBytes / 8).data(), record,
@@ -67,7 +70,9 @@ TEST_CASE(records_work_with_its_calls_in_the_programs_time) {
   CHECK_CUDA(cuptiActivityDisable(CUPTI_ACTIVITY_KIND_RUNTIME));
   count_up<<<1, 32, 64>>>(out);
   CHECK_CUDA(cudaDeviceSynchronize());
+  EXPECT_EQ(buffers_out, 1);
   CHECK_CUDA(cuptiActivityFlushAll(0));
+  EXPECT_EQ(buffers_out, 0);
 
   const auto kernels = records_of<CUpti_ActivityKernel9>(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
   const auto calls = records_of<CUpti_ActivityAPI>(CUPTI_ACTIVITY_KIND_RUNTIME);

@@ -1,6 +1,7 @@
 #include "api/cupti/buffers.h"
 
 #include <cstring>
+#include <utility>
 
 #include "api/library/exports.h"
 
@@ -22,12 +23,30 @@ size_t bytes_of(CUpti_ActivityKind kind) {
 
 }  // namespace
 
-size_t deliver(std::span<const Record> records, const BufferSource& source) {
-  while (!records.empty()) {
-    uint8_t* buffer = nullptr;
-    size_t bytes = 0;
-    size_t most_records = 0;
-    source.request(&buffer, &bytes, &most_records);
+void Buffers::set_source(CUpti_BuffersCallbackRequestFunc request,
+                         CUpti_BuffersCallbackCompleteFunc complete) {
+  const std::lock_guard lock(mutex_);
+  if (complete != complete_) deliver({});
+  request_ = request;
+  complete_ = complete;
+}
+
+bool Buffers::has_source() {
+  const std::lock_guard lock(mutex_);
+  return request_ != nullptr;
+}
+
+void Buffers::reserve() {
+  const std::lock_guard lock(mutex_);
+  if (request_ != nullptr && reserved_.data == nullptr)
+    request_(&reserved_.data, &reserved_.bytes, &reserved_.most_records);
+}
+
+size_t Buffers::deliver(std::span<const Record> records) {
+  const std::lock_guard lock(mutex_);
+  while (true) {
+    if (!records.empty()) reserve();
+    const auto [buffer, bytes, most_records] = std::exchange(reserved_, {});
     if (buffer == nullptr) break;
     size_t used = 0;
     size_t count = 0;
@@ -38,7 +57,7 @@ size_t deliver(std::span<const Record> records, const BufferSource& source) {
       used += size;
       ++count;
     }
-    source.complete(nullptr, 0, buffer, bytes, used);
+    complete_(nullptr, 0, buffer, bytes, used);
     if (count == 0) break;
     records = records.subspan(count);
   }

@@ -59,6 +59,7 @@ struct Profiler final : runtime::Observer {
     if (!call && thread.has_queued_work) call = find_call("cudaLaunchKernel");
     if (!call) return;
     const uint64_t end = trace::now();
+    buffers.reserve();
     const std::lock_guard lock(mutex);
     const auto choice = chosen_calls.find(*call);
     if (choice != chosen_calls.end() ? !choice->second : !kinds.contains(call->kind)) return;
@@ -137,8 +138,8 @@ struct Profiler final : runtime::Observer {
 
   std::atomic<uint32_t> last_correlation = 0;
   std::atomic<size_t> dropped = 0;
-  std::mutex mutex;
-  BufferSource buffers;
+  Buffers buffers;
+  std::mutex mutex;  // for the rest
   CUpti_TimestampCallbackFunc clock = wall_clock;
   Moment origin = now();
   std::set<CUpti_ActivityKind> kinds;
@@ -185,13 +186,13 @@ void finalize() {
     self.calls.clear();
     self.works.clear();
     self.subscriber = {};
-    self.buffers = {};
   });
+  profiler().buffers.set_source(nullptr, nullptr);
 }
 
 void set_buffer_source(CUpti_BuffersCallbackRequestFunc request, CUpti_BuffersCallbackCompleteFunc complete) {
   if (request == nullptr || complete == nullptr) api::reject_null("a callback");
-  change([&](Profiler& self) { self.buffers = {request, complete}; });
+  profiler().buffers.set_source(request, complete);
 }
 
 void set_clock(CUpti_TimestampCallbackFunc clock) {
@@ -245,14 +246,15 @@ void pop_external_id(CUpti_ExternalCorrelationKind kind, uint64_t* id) {
 }
 
 void flush(Unused /*flags*/) {
-  BufferSource buffers;
+  if (!profiler().buffers.has_source()) refuse(CUPTI_ERROR_INVALID_OPERATION, "");
   std::vector<Record> records;
+  bool has_more = false;
   change([&](Profiler& self) {
-    buffers = self.buffers;
-    if (buffers.request == nullptr) refuse(CUPTI_ERROR_INVALID_OPERATION, "");
     records = self.take_records();
+    has_more = !self.works.empty();
   });
-  profiler().dropped += deliver(records, buffers);
+  profiler().dropped += profiler().buffers.deliver(records);
+  if (has_more) profiler().buffers.reserve();
 }
 
 void take_dropped_count(Unused /*context*/, Unused /*stream*/, size_t* count) {

@@ -38,6 +38,10 @@ struct Export {
   void* twin = nullptr;
 };
 
+constexpr std::string_view without_version(std::string_view symbol) {
+  return symbol.substr(0, symbol.find("_v"));
+}
+
 std::span<const Export> exports() {
 #define ANYWARP_TWIN_ADDRESS(suffix, function) reinterpret_cast<void*>(ANYWARP_JOIN(twin_, function))
 #define ANYWARP_ROW(name, since, function, kind)                          \
@@ -48,6 +52,10 @@ std::span<const Export> exports() {
   ANYWARP_ROW(#name, since, function, kind)
   static const Export table[] = {
 #include "api/driver/driver_api.def"
+// Bindings refuse a driver that lacks a function of its version, even one that they never call.
+#define ANYWARP_DRIVER(name, reason) {without_version(#name), 0, reinterpret_cast<void*>(refuse_##name)},
+#define ANYWARP_RUNTIME(...)
+#include "api/common/unsupported.def"
   };
   return table;
 }

@@ -190,7 +190,7 @@ class Build {
 
   // The inputs that the goal applies to.
   std::vector<Input> sources() const {
-    const bool device_only = options_.goal == Goal::Ptx || options_.goal == Goal::Fatbin;
+    const bool device_only = is_device_only(options_.goal);
     std::vector<Input> sources = options_.inputs;
     for (const Input& input : sources) {
       if (device_only ? input.language == Language::Cuda : input.language != Language::LinkerInput) continue;
@@ -207,11 +207,14 @@ class Build {
     }
     const Goal goal = options_.goal;
     for (const Input& source : sources()) {
-      const char* suffix = goal == Goal::Ptx ? ".ptx" : goal == Goal::Fatbin ? ".fatbin" : ".o";
+      const char* suffix = goal == Goal::Ptx      ? ".ptx"
+                           : goal == Goal::Fatbin ? ".fatbin"
+                           : goal == Goal::Cubin  ? ".cubin"
+                                                  : ".o";
       const fs::path output = output_path(source.path.filename().replace_extension(suffix));
       const Arguments rule = request_rule(output);
       if (goal == Goal::Ptx) compile_ptx(source, output, rule);
-      if (goal == Goal::Fatbin) compile_fatbin(source, output, rule);
+      if (goal == Goal::Fatbin || goal == Goal::Cubin) compile_fatbin(source, output, rule);
       if (goal == Goal::Object) compile_object(source, output, rule);
       save_rules(output);
     }

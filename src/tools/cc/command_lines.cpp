@@ -82,9 +82,14 @@ Arguments cuda_command(const Options& options) {
   if (options.device_debug) command += {"-D__CUDACC_DEBUG__"};
   if (options.relocatable_device_code) command += {"-D__CUDACC_RDC__"};
   if (uses_per_thread_stream(options)) command += {"-Xclang", "-fgpu-default-stream=per-thread"};
-  if (options.freestanding)
+  if (options.freestanding) {
     command +=
         {"-nostdlibinc", "-D__ANYWARP_FREESTANDING__", "-isystem", in_prefix("include/anywarp/freestanding")};
+    // NVRTC lets errors pass in templates that are never instantiated.
+    command += {"-fdelayed-template-parsing"};
+    // Libraries take these to mean that there are standard headers.
+    command += {"-U__clang__", "-U__GNUC__", "-U__NVCC__"};
+  }
   command += {"-include", "anywarp/prelude.h", "-fpass-plugin=" + in_prefix("lib/anywarp/cc_plugin.so")};
   return command + leniency_flags(Language::Cuda) + search_path_flags(options) + options.language_flags;
 }
@@ -217,7 +222,7 @@ std::string clangd_settings(const Options& options) {
 
 Arguments device_compile_command(const Options& options) {
   Arguments command = cuda_command(options) + host_flags_for_device(options.host_flags);
-  if ((options.goal == Goal::Ptx || options.goal == Goal::Fatbin) && !options.relocatable_device_code)
+  if (is_device_only(options.goal) && !options.relocatable_device_code)
     command += {"-D__ANYWARP_NO_HOST_CODE__"};
   // The host pass reads the same text, and gives the warnings.
   command += {"--cuda-device-only", "-w", "-fno-crash-diagnostics"};

@@ -53,9 +53,14 @@ bool is_toolkit_directory(const std::string& directory) {
   return holds_toolkit(directory) && !holds_any(directory, {"stdio.h", "zlib.h", "libc.so", "libz.so.1"});
 }
 
+// The runtime's own package has its headers, but not the compiler's.
+bool holds_toolkit_headers(const fs::path& directory) {
+  return holds_toolkit(directory) || holds_any(directory, {"cuda_fp16.hpp"});
+}
+
 // Covers each toolkit header in `directory` with one in `covers` that stops the compilation.
 void cover_headers(const fs::path& directory, const fs::path& covers) {
-  if (!holds_toolkit(directory)) return;
+  if (!holds_toolkit_headers(directory)) return;
   for (const char* folder : {"", "crt/", "cooperative_groups/"}) {
     std::error_code ignored;
     for (const fs::directory_entry& entry : fs::directory_iterator(directory / folder, ignored)) {
@@ -105,6 +110,10 @@ void avoid_nvidia_toolkit(Options& options, const fs::path& scratch) {
   drop_libraries(options);
   std::erase_if(options.include_directories, is_toolkit_directory);
   std::erase_if(options.system_include_directories, is_toolkit_directory);
+  // What is left of them goes behind our headers.
+  std::ranges::copy_if(options.include_directories, std::back_inserter(options.system_include_directories),
+                       holds_toolkit_headers);
+  std::erase_if(options.include_directories, holds_toolkit_headers);
   std::erase_if(options.library_directories, is_toolkit_directory);
   std::erase_if(options.host_flags, [](const std::string& flag) {
     return (flag.starts_with("-I") || flag.starts_with("-L")) && is_toolkit_directory(flag.substr(2));

@@ -133,6 +133,8 @@ constexpr OptionRow kOptions[] = {
     {"compile", "c", None, set_goal<Goal::Object>, "Compile each source to an object file"},
     {"ptx", "ptx", None, set_goal<Goal::Ptx>, "Compile each source's device code to PTX"},
     {"fatbin", "fatbin", None, set_goal<Goal::Fatbin>, "The same, in a fatbin container"},
+    {"cubin", "cubin", None, set_goal<Goal::Cubin>,
+     "The same fatbin, which the driver loads in place of a cubin"},
     {"preprocess", "E", None, set_goal<Goal::Preprocess>, "Preprocess, as the device pass sees the source"},
     {"lib", "lib", None, set_goal<Goal::Archive>, "Make a static library"},
     {"shared", "shared", None, enable<&Options::shared_library>, "Make a shared library"},
@@ -236,7 +238,6 @@ constexpr OptionRow kOptions[] = {
     {"version", "V", None, set_goal<Goal::Version>, "Print the version"},
     {"help", "h", None, set_goal<Goal::Help>, "Print this text"},
 
-    {"cubin", "cubin", None, kNoMachineCode, ""},
     {"optix-ir", "optix-ir", None, kNoMachineCode, ""},
     {"ltoir", "ltoir", None, kNoMachineCode, ""},
 

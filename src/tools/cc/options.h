@@ -18,12 +18,17 @@ enum class Goal {
   Object,
   Ptx,
   Fatbin,
+  Cubin,
   Preprocess,
   Dependencies,
   Help,
   Version,
   ClangdSettings,
 };
+
+inline bool is_device_only(Goal goal) {
+  return goal == Goal::Ptx || goal == Goal::Fatbin || goal == Goal::Cubin;
+}
 
 constexpr bool only_informs(Goal goal) {
   return goal == Goal::Help || goal == Goal::Version || goal == Goal::ClangdSettings;

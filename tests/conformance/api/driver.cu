@@ -158,6 +158,8 @@ TEST_CASE(entry_points_depend_on_the_version_and_the_default_stream) {
   EXPECT(find("cuCtxCreate", 11000) != find("cuCtxCreate", 13000));
   EXPECT(find("cuMemcpy", 13000) != find("cuMemcpy", 13000, CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM));
   EXPECT(find("cuMemAllocAsync", 11000) == nullptr && status == CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT);
+  EXPECT(find("cuGreenCtxCreate", 13000) != nullptr);
+  EXPECT(find("cuGraphicsResourceGetMappedPointer", 13000) != nullptr);
   EXPECT(find("cuNoSuchFunction", 13000) == nullptr && status == CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
 }
 

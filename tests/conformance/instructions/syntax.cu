@@ -56,6 +56,9 @@ TEST_CASE(scopes_and_labels) {
   batch.add_code("mad.hi.s32.sat/* } */%d32,%a32,0,%b32; // ; }\n", 32, MODEL(x.b));
   batch.add_code(".reg .v2 .b32 v, w; ld.global.v2.b32 v, [%row]; mov.v2.b32 w, v; xor.b32 %d32, w.x, w.g;",
                  32, MODEL(x.a ^ x.a >> 32));
+  batch.set_target(90);
+  batch.add_code("griddepcontrol.wait; mov.b32 %d32, %a32; griddepcontrol.launch_dependents;", 32,
+                 MODEL(x.a));
   batch.run();
 }
 

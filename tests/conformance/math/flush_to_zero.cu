@@ -1,6 +1,8 @@
 // flags: -ftz=true
 // With .ftz, subnormal floats count as zeros. Doubles, moves and other kernels' results are left alone.
 
+#include <cuda_fp16.h>
+
 #include <cfloat>
 
 #include "harness.h"
@@ -45,4 +47,19 @@ TEST_CASE(doubles_keep_their_subnormals) {
   only_floats<<<1, 1>>>(out, in);
   only_doubles<<<1, 1>>>(wide);
   EXPECT_EQ(wide.read()[0], DBL_MIN / 16);
+}
+
+__global__ void with_halves(unsigned short* bits) {
+  const __half tiny = __ushort_as_half(bits[0]);
+  bits[0] = __half_as_ushort(tiny + tiny);
+  bits[1] = __half_as_ushort(__float2half(__half2float(tiny) * 4.0f));
+  bits[2] = __half_as_ushort(__hfma(tiny, __float2half(2.0f), tiny));
+  bits[3] = tiny > __float2half(0.0f) ? 1 : 0;
+}
+
+TEST_CASE(halves_keep_their_subnormals) {
+  const Buffer<unsigned short> bits(std::vector<unsigned short>{5, 0, 0, 0});
+  with_halves<<<1, 1>>>(bits);
+  const unsigned short expected[] = {10, 20, 15, 1};
+  expect_each("bits", bits.read(), [&](size_t i) { return expected[i]; });
 }
