@@ -18,6 +18,10 @@ if(TARGET anywarp_onednn)
   target_compile_options(anywarp_bench_libraries PRIVATE -march=native)
 endif()
 
+add_executable(anywarp_bench_all-reduce EXCLUDE_FROM_ALL all_reduce.cpp)
+set_target_properties(anywarp_bench_all-reduce PROPERTIES OUTPUT_NAME anywarp-bench-all-reduce)
+target_link_libraries(anywarp_bench_all-reduce PRIVATE anywarp_cudart anywarp_nccl anywarp_support ${ANYWARP_GLOO})
+
 find_package(OpenCL QUIET)
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(NOT OpenCL_FOUND OR NOT OpenMP_FOUND)

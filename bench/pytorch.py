@@ -1,8 +1,10 @@
-"""Times PyTorch on the CUDA device beside its own CPU back end, and measures what the first operation adds."""
+"""Times PyTorch on the CUDA device beside its own CPU back end, and measures what the first operation adds.
 
-import argparse
-import copy
+Start it with `anywarp run`. Each measurement has a process of its own, and the CPU's has none of anywarp's libraries.
+"""
+
 import functools
+import os
 import resource
 import statistics
 import subprocess
@@ -12,83 +14,74 @@ from collections.abc import Callable
 
 import torch
 
-FIRST_OPERATION = "--first-operation"
-ROUNDS = 5
-# Each side's idle threads spin for a while, and would slow the other.
-PAUSE_SECONDS = 0.3
-
-Step = Callable[[], object]
+ROUNDS = 3
+WARM_UP_STEPS = 3
+SECONDS = 2
 
 
-def cnn_steps() -> dict[str, Step]:
+def cnn_step(device: str) -> Callable[[], object]:
     import train_cnn
 
-    first = train_cnn.make_network(1, 28, 28)
+    network = train_cnn.make_network(1, 28, 28).to(device)
     pixels, labels = torch.randint(256, (128, 1, 28, 28), dtype=torch.uint8), torch.randint(10, (128,))
-
-    def step_on(device: str) -> Step:
-        network = copy.deepcopy(first).to(device)
-        batch = train_cnn.Images(pixels.to(device), labels.to(device))
-        return functools.partial(train_cnn.train_step, network, torch.optim.Adam(network.parameters()), batch)
-
-    return {device: step_on(device) for device in ("cpu", "cuda")}
+    batch = train_cnn.Images(pixels.to(device), labels.to(device))
+    return functools.partial(train_cnn.train_step, network, torch.optim.Adam(network.parameters()), batch)
 
 
-def gpt2_steps() -> dict[str, Step]:
+def gpt2_step(device: str) -> Callable[[], object]:
     import transformers
 
-    first = (
+    transformers.logging.disable_progress_bar()
+    network = (
         transformers.AutoModelForCausalLM.from_pretrained("openai-community/gpt2")
         .eval()
         .requires_grad_(False)
     )
-    tokens = torch.randint(50000, (1, 128))
-    return {
-        device: functools.partial(copy.deepcopy(first).to(device), tokens.to(device))
-        for device in ("cpu", "cuda")
-    }
+    return functools.partial(network.to(device), torch.randint(50000, (1, 128)).to(device))
 
 
-def time_of(step: Step) -> float:
-    start = time.perf_counter()
-    step()
-    torch.cuda.synchronize()
-    return time.perf_counter() - start
+STEPS = {"CNN, a step of 128 images": cnn_step, "GPT-2, 128 tokens forward": gpt2_step}
 
 
-def compare(name: str, steps: dict[str, Step], repeats: int) -> None:
-    times: dict[str, list[float]] = {device: [] for device in steps}
-    for _ in range(ROUNDS):
-        for device, step in steps.items():
-            time.sleep(PAUSE_SECONDS)
-            times[device] += [time_of(step) for _ in range(repeats + 1)][1:]
-    ours, theirs = (statistics.median(times[device]) for device in ("cuda", "cpu"))
-    print(
-        f"{name}: {1000 * ours:.1f} ms, against {1000 * theirs:.1f} ms: {theirs / ours:.2f} times the speed"
-    )
+def median_seconds(name: str, device: str) -> float:
+    step = STEPS[name](device)
+    times: list[float] = []
+    while sum(times[WARM_UP_STEPS:]) < SECONDS:
+        start = time.perf_counter()
+        step()
+        torch.get_device_module(device).synchronize()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[WARM_UP_STEPS:])
 
 
-def first_operation() -> None:
+def first_operation() -> str:
     def megabytes() -> float:
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
 
     before, start = megabytes(), time.perf_counter()
     (torch.ones(1000, device="cuda") + 1).sum().item()
-    print(f"first operation: {time.perf_counter() - start:.2f} s and {megabytes() - before:.0f} MB more")
+    return f"first operation: {time.perf_counter() - start:.2f} s and {megabytes() - before:.0f} MB more"
+
+
+def measure(name: str, device: str) -> str:
+    environment = os.environ | ({"LD_PRELOAD": "", "LD_LIBRARY_PATH": ""} if device == "cpu" else {})
+    return subprocess.check_output(
+        [sys.executable, __file__, name, device], env=environment, text=True
+    ).strip()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        FIRST_OPERATION, action="store_true", help="measure only that, with the cache as it is"
-    )
-    if parser.parse_args().first_operation:
-        first_operation()
+    if len(sys.argv) == 3:
+        print(median_seconds(*sys.argv[1:]) if sys.argv[1] in STEPS else first_operation())
         return
-    for output in (subprocess.DEVNULL, None):
-        subprocess.run([sys.executable, __file__, FIRST_OPERATION], stdout=output, check=True)
-    compare("CNN, a step of 128 images", cnn_steps(), 10)
-    compare("GPT-2, 128 tokens forward", gpt2_steps(), 3)
+    measure("first", "cuda")  # fills the cache
+    print(measure("first", "cuda"))
+    for name in STEPS:
+        rounds = [[float(measure(name, device)) for device in ("cuda", "cpu")] for _ in range(ROUNDS)]
+        ours, theirs = map(min, zip(*rounds, strict=True))
+        print(
+            f"{name}: {1000 * ours:.1f} ms, against {1000 * theirs:.1f} ms: {theirs / ours:.2f} times the speed"
+        )
 
 
 if __name__ == "__main__":

@@ -52,6 +52,8 @@ __ANYWARP_JACOBI(Gesvdj, gesvdj)
                                                      int* lwork);                                            \
   cusolverStatus_t cusolverDn##P##getrs(cusolverDnHandle_t handle, cublasOperation_t trans, int n, int nrhs, \
                                         const T* a, int lda, const int* pivots, T* b, int ldb, int* info);   \
+  cusolverStatus_t cusolverDn##P##laswp(cusolverDnHandle_t handle, int n, T* a, int lda, int first,          \
+                                        int last, const int* pivots, int step);                              \
   cusolverStatus_t cusolverDn##P##potrf(cusolverDnHandle_t handle, cublasFillMode_t uplo, int n, T* a,       \
                                         int lda, T* work, int lwork, int* info);                             \
   cusolverStatus_t cusolverDn##P##potrf##_bufferSize(cusolverDnHandle_t handle, cublasFillMode_t uplo,       \

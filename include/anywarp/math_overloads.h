@@ -48,11 +48,12 @@ __ANYWARP_FLOAT_MIN_MAX(double, float, double, )
 __ANYWARP_FLOAT_MIN_MAX(double, double, float, )
 #undef __ANYWARP_FLOAT_MIN_MAX
 
-/* These match a float exactly, so that an integer argument still selects the double function. */
-#define __ANYWARP_FLOAT_OVERLOAD(name)                                                             \
-  template <class __T, typename __anywarp_traits::enable_if<__is_same(__T, float), int>::type = 0> \
-  __ANYWARP_HOST_DEVICE float name(__T __x) {                                                      \
-    return name##f(__x);                                                                           \
+/* These match a float exactly, so that an integer argument still selects the double function. As above,
+   name<float>(x) means a program's own template. */
+#define __ANYWARP_FLOAT_OVERLOAD(name)                                                                      \
+  template <int = 0, class __T, typename __anywarp_traits::enable_if<__is_same(__T, float), int>::type = 0> \
+  __ANYWARP_HOST_DEVICE float name(__T __x) {                                                               \
+    return name##f(__x);                                                                                    \
   }
 __ANYWARP_FLOAT_OVERLOAD(cospi)
 __ANYWARP_FLOAT_OVERLOAD(cyl_bessel_i0)

@@ -3,7 +3,7 @@ target_include_directories(anywarp_static_runtime PUBLIC ${PROJECT_SOURCE_DIR}/s
 
 # lib/anywarp/loader.so, which `anywarp run` preloads. It runs before any library but libc is initialised,
 # so it has no sanitizer and no C++ library.
-add_library(anywarp_loader MODULE redirect_dlopen.cpp route_static_runtime.cpp static_runtime.cpp)
+add_library(anywarp_loader MODULE device_file.cpp redirect_dlopen.cpp route_static_runtime.cpp static_runtime.cpp)
 target_include_directories(anywarp_loader PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(anywarp_loader PRIVATE -fno-sanitize=all -fno-exceptions)
 target_link_libraries(anywarp_loader PRIVATE ${CMAKE_DL_LIBS})

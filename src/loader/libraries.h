@@ -19,6 +19,7 @@ inline constexpr const char* kLibraries[] = {
     "libcusolver.so.11",   //
     "libcusolver.so.12",   //
     "libcusparse.so.12",   //
+    "libnccl.so.2",        //
     "libcupti.so.12",      //
     "libcupti.so.13",      //
     "libnvJitLink.so.12",  //

@@ -45,8 +45,9 @@ StaticRuntime::Table::Table(std::string_view file, unsigned section_type) {
   entries = array_at<Elf64_Sym>(file, table->sh_offset, table->sh_size / sizeof(Elf64_Sym));
 }
 
+// One with no size is a trampoline, such as XLA has, which opens the shared runtime when it is called.
 std::string_view StaticRuntime::Table::function_name(const Elf64_Sym& symbol) const {
-  if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF ||
+  if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF || symbol.st_size == 0 ||
       symbol.st_name >= names.size())
     return {};
   const std::string_view rest(names.begin() + symbol.st_name, names.end());

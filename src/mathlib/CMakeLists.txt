@@ -35,7 +35,7 @@ anywarp_bitcode_library(math
   roots.cpp trigonometric.cpp)
 anywarp_bitcode_library(fast_math fast.cpp)
 
-# libNVVM's clients link this, by NVIDIA's name and place for it.
+# XLA and libNVVM's clients link this, by NVIDIA's name and place for it.
 set(libdevice ${PROJECT_BINARY_DIR}/nvvm/libdevice/libdevice.10.bc)
 add_custom_command(
   OUTPUT ${libdevice}
@@ -44,7 +44,9 @@ add_custom_command(
           --no-offload-new-driver --cuda-gpu-arch=sm_70 --cuda-feature=+ptx87 -Qunused-arguments -Wall -Werror
           -O2 -Xclang -disable-llvm-passes -Xclang -no-enable-noundef-analysis -ffp-contract=off -fmath-errno
           -Xclang -mlink-builtin-bitcode -Xclang ${ANYWARP_LIB_DIR}/anywarp/math.bc -isystem ${PROJECT_SOURCE_DIR}/include
-          -MD -MF libdevice.d -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/libdevice.cu -o ${libdevice}
+          -MD -MF libdevice.d -MT ${libdevice} -emit-llvm -S ${CMAKE_CURRENT_SOURCE_DIR}/libdevice.cu -o libdevice.ll
+  # The module that links it has its own flags.
+  COMMAND sed /^!llvm.module.flags/d libdevice.ll | ${tools}/llvm-as -o ${libdevice}
   DEPENDS libdevice.cu anywarp_math_bitcode ${ANYWARP_LIB_DIR}/anywarp/math.bc
   DEPFILE libdevice.d
   VERBATIM)

@@ -29,6 +29,7 @@ add_library(anywarp_devices STATIC
   device/cpu/kernel_job.cpp
   device/cpu/mapping.cpp
   device/cpu/memory_job.cpp
+  device/cpu/split.cpp
   device/cpu/task_job.cpp
   device/cpu/threading.cpp
   device/cpu/turns.cpp

@@ -82,11 +82,13 @@ SyncPoint Context::submit(Stream& stream, Command command, std::function<void()>
   }
   if (capture_command(*this, stream, command)) return {stream.queue_, 0};
   if (auto* tasks = std::get_if<Tasks>(&command.action);
-      tasks != nullptr && !device_.capabilities().is_host) {
+      tasks != nullptr && (tasks->may_block || !device_.capabilities().is_host)) {
+    const char* name = tasks->may_block ? tasks->name : nullptr;
     command.action = HostCall{[faults = faults_, tasks = std::move(*tasks)] {
-      for (uint64_t index = 0; index < tasks.count && !faults->raised(); ++index)
-        tasks.run_one(index, *faults);
-    }};
+                                for (uint64_t index = 0; index < tasks.count && !faults->raised(); ++index)
+                                  tasks.run_one(index, *faults);
+                              },
+                              name};
   }
   std::unique_lock lock(mutex_);
   order_with_legacy_stream(stream);

@@ -1,5 +1,5 @@
 add_library(anywarp_support STATIC
-  debug_options.cpp files.cpp format.cpp journal.cpp prefix.cpp process.cpp rocm.cpp tool_settings.cpp trace.cpp)
+  debug_options.cpp files.cpp format.cpp journal.cpp launcher.cpp prefix.cpp process.cpp rocm.cpp tool_settings.cpp trace.cpp)
 target_include_directories(anywarp_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(anywarp_support SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(anywarp_support PUBLIC ${CMAKE_DL_LIBS})

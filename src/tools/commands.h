@@ -48,6 +48,29 @@ int profile_command(const ProfileOptions& options);
 
 int devices_command(bool as_json);
 
+// In the order in which they run.
+inline constexpr const char* kBenchmarks[] = {"memory", "launch",    "fp16",       "fp32",   "fp64",
+                                              "gemm",   "attention", "all-reduce", "linpack"};
+
+struct BenchOptions {
+  std::vector<std::string> names;
+  std::string device;
+  std::string program;  // another build of the measuring program
+  double seconds = 1;
+  int linpack_order = 0;
+  int devices_per_card = 0;
+  std::vector<std::string> data_sheet;
+  std::optional<double> watts;
+  std::vector<std::string> sensors;
+  std::string label;
+  std::vector<std::string> saved_runs;
+  bool as_json = false;
+  std::string output;
+  std::string html;
+};
+
+int bench_command(const BenchOptions& options);
+
 // Which of a file's kernels to compile, and for what.
 struct KernelOptions {
   std::string file;

@@ -90,6 +90,46 @@ Action declare_profile(CLI::App& command) {
   return [=] { return profile_command(*options); };
 }
 
+Action declare_bench(CLI::App& command) {
+  const auto options = std::make_shared<BenchOptions>();
+  command
+      .add_option("NAME", options->names,
+                  "What to measure, along with the peaks that it is compared with; the default is all")
+      ->check(CLI::IsMember(std::vector<std::string>(std::begin(kBenchmarks), std::end(kBenchmarks))));
+  command.add_option("--device", options->device, "cpu, vulkan[:N] or amd[:N]; ANYWARP_DEVICE does the same");
+  command.add_option("--program", options->program,
+                     "Run this build of the measuring program, such as nvcc's");
+  command.add_option("--seconds", options->seconds, "How long to repeat each measurement; the default is 1")
+      ->check(CLI::Range(0.0, 3600.0));
+  command.add_option("--order", options->linpack_order, "Linpack's number of equations")
+      ->check(CLI::Range(1, 1 << 24));
+  command
+      .add_option("--data-sheet", options->data_sheet,
+                  "One card's peaks, as in fp64-vector=47.9T,memory=3.2T")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command
+      .add_option("--devices-per-card", options->devices_per_card, "For a card that does not say so itself")
+      ->check(CLI::Range(1, 1024));
+  command.add_option("--watts", options->watts, "The power that the whole job draws")
+      ->check(CLI::Range(1e-3, 1e9));
+  command
+      .add_option("--sensor", options->sensors,
+                  "A hwmon or RAPL folder to read the power from; several are added")
+      ->allow_extra_args(false)
+      ->excludes("--watts");
+  command.add_option("--label", options->label, "The run's name in comparisons");
+  command.add_option("-o,--output", options->output, "Save the run to this file, as JSON");
+  CLI::Option* compare =
+      command.add_option("--compare", options->saved_runs, "Show these saved runs, and measure nothing");
+  for (CLI::Option* option : command.get_options()) {
+    if (option != compare && option != command.get_help_ptr()) compare->excludes(option);
+  }
+  command.add_flag("--json", options->as_json, "Print JSON in place of the table");
+  command.add_option("--html", options->html, "Write a page that compares the runs, and plots their scaling");
+  return [=] { return bench_command(*options); };
+}
+
 Action declare_devices(CLI::App& command) {
   const CLI::Option* json = command.add_flag("--json")->description("Print the list as JSON");
   return [=] { return devices_command(json->count() > 0); };
@@ -135,6 +175,7 @@ constexpr Command kCommands[] = {
     {"check", "Find bad accesses, races and deadlocks in a program's kernels", declare_check},
     {"debug", "Run a program in gdb, and stop in its kernels", nullptr, debug_command},
     {"profile", "Show where a program's time goes", declare_profile},
+    {"bench", "Measure a device, or a job's devices, and their efficiency", declare_bench},
 };
 
 constexpr const char* kHelpFooter = R"(Examples:

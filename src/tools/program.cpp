@@ -73,7 +73,7 @@ void substitute_libraries() {
   setenv("NVTX_INJECTION64_PATH", (folder / "libnvToolsExt.so.1").c_str(), 0);
 }
 
-// For programs that compile while they run, such as Triton, CuPy, Numba and PyTorch's extension builder.
+// For programs that compile while they run, such as Triton, CuPy, Numba, XLA and PyTorch's extension builder.
 // Machines with NVIDIA's toolkit often have these set already, and its tools would write machine code.
 void substitute_toolkit() {
   const fs::path prefix = listable_path(install_prefix());
@@ -81,6 +81,11 @@ void substitute_toolkit() {
   setenv("CUDA_PATH", prefix.c_str(), 1);
   setenv("TRITON_PTXAS_PATH", (prefix / "bin/ptxas").c_str(), 1);
   setenv("TRITON_LIBCUDA_PATH", (prefix / "lib").c_str(), 1);
+  const char* flags = std::getenv("XLA_FLAGS");
+  // Without its dashes, the user's value is the name of a file.
+  if (flags == nullptr || *flags == '\0' || std::string_view(flags).find("--") != std::string_view::npos)
+    setenv("XLA_FLAGS",
+           fmt::format("--xla_gpu_cuda_data_dir={} {}", prefix.string(), flags ? flags : "").c_str(), 1);
 }
 
 std::atomic<pid_t> child = 0;
@@ -117,10 +122,14 @@ int report_not_started(const std::string& program, int reason) {
 
 }  // namespace
 
-void prepare_environment(const std::string& device) {
+void choose_device(const std::string& device) {
   if (!device.empty()) setenv(runtime::kDeviceVariable, device.c_str(), 1);
   // A bad choice is clearer here than as an error code inside the program.
   if (const char* selector = std::getenv(runtime::kDeviceVariable)) runtime::open_device(selector);
+}
+
+void prepare_environment(const std::string& device) {
+  choose_device(device);
   substitute_libraries();
   substitute_toolkit();
 }

@@ -12,8 +12,10 @@
 // How the commands start a user's program.
 namespace anywarp {
 
-// Sets this process's environment, so that its children use our libraries and that device. An empty one
-// leaves the choice to ANYWARP_DEVICE. Throws if there is no such device.
+// Sets this process's environment, so that its children use that device. An empty one leaves the choice to
+// ANYWARP_DEVICE. Throws if there is no such device.
+void choose_device(const std::string& device);
+// The same, and they use our libraries and tools.
 void prepare_environment(const std::string& device);
 // The same for a tool that has only the CPU.
 void prepare_cpu_environment(const std::string& device, const char* command);

@@ -15,8 +15,10 @@ TEST_CASE(a_source_can_define_the_standard_names_itself) {
   const std::string ptx = compile(R"(
     typedef long long int64_t;
     namespace std { template <class A, class B> struct is_same { enum { value = 3 }; }; }
+    template <class T> __device__ T erfcx(T x) { return x; }
+    template <class T> __device__ void never_instantiated() { std::is_pointer<T>::value; }
     extern "C" __global__ void fill(int* p) {
-      p[threadIdx.x] = std::is_same<int, int64_t>::value * sizeof(sqrt(2.f)) + max(threadIdx.x, 2u);
+      p[threadIdx.x] = erfcx<float>(std::is_same<int, int64_t>::value) * sizeof(sqrt(2.f)) + max(threadIdx.x, 2u);
     })");
   expect_each("out", run_fill<int>(ptx, 5), [](size_t i) { return 12 + std::max<size_t>(i, 2); });
 }

@@ -11,6 +11,8 @@ cd "$work"
 CUDA_HOME=/elsewhere "$prefix/bin/anywarp" run -- sh -ec '
   "$TRITON_PTXAS_PATH" --version | grep -q "release 13.0"
   "$CUDA_HOME/bin/nvcc" --version | grep -q anywarp
+  test -e /dev/nvidiactl -a -c /dev/null -a ! -e /dev/nvidiactl2
+  echo "$XLA_FLAGS" | grep -qF "cuda_data_dir=$CUDA_HOME"
   test -f "$TRITON_LIBCUDA_PATH/libcuda.so.1" -a -f "$CUDA_PATH/nvvm/libdevice/libdevice.10.bc"'
 
 cat >'in put.ptx' <<'END'

@@ -117,3 +117,5 @@ foreach(kernels cudnn cufft curand cusparse)
       ${ANYWARP_BIN_DIR}/anywarp precompile --target ${chip} ${PROJECT_BINARY_DIR}/src/api/${kernels}/${kernels}.ptx)
   endforeach()
 endforeach()
+anywarp_cuda_test(conformance.blas_products.own_dgemm COMMAND
+  env ANYWARP_DGEMM=own ${CMAKE_CURRENT_BINARY_DIR}/blas_products large_doubles)

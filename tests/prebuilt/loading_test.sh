@@ -80,4 +80,9 @@ expect 0 '^13$' run ./static13
 expect 0 '^13$' run ./fixed13
 expect 0 '^12$' run ./opener static12.so
 expect 0 'static11: it is older than CUDA 12; build it' run ./static11
+
+# A trampoline has the runtime's names too, and is left alone.
+echo 'asm(".text; .type __cudaRegisterFatBinary, @function; __cudaRegisterFatBinary: ret");' >trampoline.c
+"$cc" -O2 trampoline.c impostor.c client.c -o trampoline
+expect 0 '^0$' run ./trampoline
 exit $failed

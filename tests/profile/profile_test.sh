@@ -66,16 +66,13 @@ counts() {
 }
 
 page() {
-  command -v chromium >/dev/null || { echo "skipped: chromium is not installed" && exit 77; }
   expect 3 'report is page.html' "$anywarp" profile --count --html page.html -- "$sample" '<i>"&'
-  timeout 120 chromium --headless --no-sandbox --disable-gpu --user-data-dir="$work/browser" --disable-background-networking \
-    --enable-logging=stderr --dump-dom "file://$work/page.html" 2>log | sed '/<script id="data"/,$d' >dom
+  show_page page.html
   local text
   for text in 'void marked&lt;Tag&amp;&amp;&gt;(float*)' 'operator"" _quoted' 'outer &lt;b&gt;"é" &amp;' "&lt;/script&gt;&lt;img src=x onerror='" \
     '&lt;i&gt;"&amp; – anywarp profile</title>' '<circle' 'FLOP/s</text>' '<canvas id="timeline"' '>kernel</span>' '<h2>NVTX ranges'; do
     grep -qF -- "$text" dom || { echo "the page lacks $text" && failed=1; }
   done
-  ! grep -E '<(img|b|i)[ >]|NaN|undefined' dom && ! grep CONSOLE log && ! grep -E '(src|href)="' page.html || failed=1
 }
 
 "$3"

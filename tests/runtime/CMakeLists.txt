@@ -1,4 +1,4 @@
-add_executable(runtime_tests EXCLUDE_FROM_ALL cpu_device_test.cpp fatbin_test.cpp kernel_cache_test.cpp)
+add_executable(runtime_tests EXCLUDE_FROM_ALL cpu_device_test.cpp fatbin_test.cpp kernel_cache_test.cpp split_test.cpp)
 target_link_libraries(runtime_tests PRIVATE anywarp_runtime GTest::gtest_main)
 # Optimising GoogleTest's macros takes longer than running them.
 target_compile_options(runtime_tests PRIVATE -O0)
@@ -29,7 +29,7 @@ set(blas_test ${here}/blas_test.sh ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR} $
 anywarp_cuda_test(runtime.libraries.blas COMMAND ${blas_test})
 anywarp_cuda_test(runtime.layout.blas COMMAND ${blas_test} ${nvcc_folder}/../include)
 
-foreach(header cudnn cufftXt curand cusolverDn cusparse)
+foreach(header cudnn cufftXt curand cusolverDn cusparse nccl)
   string(REGEX MATCH "^[a-z]+" name ${header})
   set(library_test ${here}/library_test.sh ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR} ${CMAKE_CXX_COMPILER} ${name} ${header}.h)
   anywarp_cuda_test(runtime.libraries.${name} COMMAND ${library_test})

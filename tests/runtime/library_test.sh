@@ -41,7 +41,7 @@ fi
 int main() {
 END
   # The statuses that CUDA 13 has dropped are left out.
-  grep -Eo "\b$(echo "$name" | tr '[:lower:]' '[:upper:]')[A-Za-z0-9_]+ =" ours.i |
+  grep -Eio "\b$name[A-Za-z0-9_]+ =" ours.i |
     grep -Ev '^CUFFT_(INCOMPLETE_PARAMETER_LIST|PARSE_ERROR|LICENSE_ERROR)' | sed 's/\(.*\) =/SHOW(\1)/'
   grep -Eo 'cudnnConvolution[A-Za-z]+AlgoPerf_t;' ours.i | sed 's/\(.*\);/SHOW(sizeof(\1)) SHOW(offsetof(\1, mathType))/'
   cat "$root/src/api/$name/${name}_api.def"

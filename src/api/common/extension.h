@@ -33,6 +33,7 @@ struct SharedTasks {
   // Kept until the tasks have run, or their graph has gone. Its destructor may not call the driver.
   std::shared_ptr<const void> work;
   std::span<const Operand> operands = {};  // what they read comes first
+  bool may_block = false;  // one host thread runs them on the CPU device too, so that they hold up no worker
 };
 
 // The earlier form of SharedTasks.

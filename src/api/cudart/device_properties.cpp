@@ -54,6 +54,7 @@ void cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   p.sharedMemPerMultiprocessor = attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
   p.regsPerMultiprocessor = attribute(cudaDevAttrMaxRegistersPerMultiprocessor);
   p.managedMemory = attribute(cudaDevAttrManagedMemory);
+  p.isMultiGpuBoard = attribute(cudaDevAttrIsMultiGpuBoard);
   p.hostNativeAtomicSupported = attribute(cudaDevAttrHostNativeAtomicSupported);
   p.pageableMemoryAccess = attribute(cudaDevAttrPageableMemoryAccess);
   p.concurrentManagedAccess = attribute(cudaDevAttrConcurrentManagedAccess);

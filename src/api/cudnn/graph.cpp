@@ -87,12 +87,17 @@ Step pointwise_step(const Node& operation) {
       operation.child(CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR, CUDNN_BACKEND_POINTWISE_DESCRIPTOR));
   const double alpha1 = operation.real(CUDNN_ATTR_OPERATION_POINTWISE_ALPHA1, 1);
   std::vector values = {value_in(operation, CUDNN_ATTR_OPERATION_POINTWISE_XDESC)};
-  if (work.family == Pointwise::Binary) {
+  const double alpha2 = operation.real(CUDNN_ATTR_OPERATION_POINTWISE_ALPHA2, 1);
+  if (work.function == Function::Add && alpha2 == 0) {
+    // The second tensor need not exist then. What is left is the greater of the first and itself.
+    work = {Pointwise::Binary, Function::Greatest, true, {Scalar::of(alpha1), Scalar::of(alpha1)}};
+    values.push_back(values[0]);
+  } else if (work.family == Pointwise::Binary) {
     values.push_back(work.function == Function::Root
                          ? values[0]
                          : value_in(operation, CUDNN_ATTR_OPERATION_POINTWISE_BDESC));
     work.k[0] = Scalar::of(alpha1);
-    work.k[1] = Scalar::of(operation.real(CUDNN_ATTR_OPERATION_POINTWISE_ALPHA2, 1));
+    work.k[1] = Scalar::of(alpha2);
   } else if (alpha1 != 1) {
     reject(CUDA_ERROR_NOT_SUPPORTED, "an activation takes no factor");
   }

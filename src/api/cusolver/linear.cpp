@@ -24,6 +24,16 @@ void getrs(Solver solver, Op op, Size n, Size nrhs, Array a, Size lda, Pivots pi
   report_success(queue, info);
 }
 
+void laswp(Solver solver, Size n, Array a, Size lda, int first, int last, Pivots pivots, int step) {
+  check_extents({{"n", n}, {"k1 - 1", first - Size{1}}, {"k2", last}});
+  if (step != 1 && step != -1) reject(CUDA_ERROR_NOT_SUPPORTED, "incx is {}, and must be 1 or -1", step);
+  const RowSwaps swaps = {
+      general(a, last, lda, "lda"), static_cast<int>(n), first - 1, last, pivots, step < 0};
+  if (n == 0 || first > last) return;
+  if (a.data == nullptr || pivots.data == nullptr) api::reject_null("the matrix or its pivots");
+  swap_rows(solver->queue(), swaps);
+}
+
 void potrf_listed(Solver solver, Uplo uplo, Size n, Array a, Size lda, int* infos, Size batches) {
   check_extents({{"n", n}, {"lda", lda}, {"the batch count", batches}});
   factor_cholesky(solver->queue(), {n, n, batches}, uplo, general(a, n, lda, "lda"), infos);

@@ -8,6 +8,7 @@ namespace anywarp::cusolver {
 void getrf(Solver solver, Size m, Size n, Array a, Size lda, Unused work, Pivots pivots, int* info);
 void getrs(Solver solver, Op op, Size n, Size nrhs, Array a, Size lda, Pivots pivots, Array b, Size ldb,
            int* info);
+void laswp(Solver solver, Size n, Array a, Size lda, int first, int last, Pivots pivots, int step);
 void potrf_listed(Solver solver, Uplo uplo, Size n, Array a, Size lda, int* infos, Size batches);
 void potrf(Solver solver, Uplo uplo, Size n, Array a, Size lda, Unused work, Unused lwork, int* info);
 void potrs_listed(Solver solver, Uplo uplo, Size n, Size nrhs, Array a, Size lda, Array b, Size ldb,

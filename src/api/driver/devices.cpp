@@ -67,6 +67,8 @@ size_t attribute_value(CUdevice_attribute attribute, const Capabilities& device)
     case CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY:
     case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS:
     case CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST: return device.maps_host_memory ? 1 : 0;
+    // Only the parts of one processor are peers.
+    case CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD: return Platform::get().device_count() > 1 ? 1 : 0;
     case CU_DEVICE_ATTRIBUTE_INTEGRATED: return device.is_integrated ? 1 : 0;
 
     case CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT:

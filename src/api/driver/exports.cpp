@@ -109,7 +109,8 @@ void submit_shared_tasks(CUstream stream, const SharedTasks* tasks) {
                                      .run = tasks->run,
                                      .work = tasks->work,
                                      .priority = target->priority,
-                                     .operands = {tasks->operands.begin(), tasks->operands.end()}}});
+                                     .operands = {tasks->operands.begin(), tasks->operands.end()},
+                                     .may_block = tasks->may_block}});
 }
 
 void submit_tasks(CUstream stream, const HostTasks* tasks) {

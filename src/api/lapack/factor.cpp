@@ -62,6 +62,10 @@ void check_extents(std::initializer_list<std::pair<const char*, Size>> sizes) {
   }
 }
 
+void swap_rows(const Queue& queue, const RowSwaps& swaps) {
+  queue.workers() > 0 ? host::swap_rows(queue, swaps) : swap_rows(queue, swaps, 1);
+}
+
 void factor_lu(const Queue& queue, Shape shape, const Matrix& a, Pivots pivots, int* info) {
   require(shape, a, "the matrix");
   if (!is_empty(shape) && queue.workers() > 0 && pivots.data != nullptr)

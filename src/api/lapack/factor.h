@@ -10,6 +10,7 @@ namespace anywarp::lapack {
 // Rejects what is negative, or too large for LAPACK's integers.
 void check_extents(std::initializer_list<std::pair<const char*, Size>> sizes);
 
+void swap_rows(const Queue& queue, const RowSwaps& swaps);
 void factor_lu(const Queue& queue, Shape shape, const Matrix& a, Pivots pivots, int* info);
 // Overwrites b, which has that shape.
 void solve_lu(const Queue& queue, Shape shape, Op op, const Matrix& a, Pivots pivots, const Matrix& b);

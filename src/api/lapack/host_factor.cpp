@@ -8,6 +8,24 @@ namespace {
 
 using blas::host::Footprint;
 
+// Nearly every pivot's row misses the cache, so a later column's is fetched meanwhile.
+void swap_in_columns(const RowSwaps& swaps) {
+  with_type(arithmetic_for(swaps.a.format), [&]<typename T> {
+    const int64_t leading = swaps.a.column_step;
+    const int count = swaps.end - swaps.first, step = swaps.goes_back ? -1 : 1;
+    const Pivots pivots = swaps.pivots;
+    for (int j = 0; j < swaps.columns; ++j) {
+      T* column = static_cast<T*>(start_of(swaps.a)) + j * leading;
+      for (int done = 0, i = swaps.goes_back ? swaps.end - 1 : swaps.first; done < count; ++done, i += step) {
+        const int other = pivots.get(0, i);
+        __builtin_prefetch(column + leading + other, 1, 2);
+        if (done % 8 == 0) __builtin_prefetch(column + leading + i, 1, 2);
+        std::swap(column[i], column[other]);
+      }
+    }
+  });
+}
+
 // LU by panels, in which the next panel is factored while the other workers update the rest.
 struct BlockedLu {
   int steps() const { return std::min(rows, columns); }
@@ -23,8 +41,7 @@ struct BlockedLu {
   }
 
   void swap_rows(int left, int right, int first, int end) const {
-    if (first < end)
-      call(Routine::Laswp, a.format, right - left, a.from(0, left), first + 1, end, pivots->data(), 1);
+    swap_in_columns({a.from(0, left), right - left, first, end, pivots->data()});
   }
 
   // Applies the panel at `first` to columns [left, right).
@@ -53,7 +70,7 @@ void factor_in_panels(const Queue& queue, const BlockedLu& lu, Pivots pivots,
     std::vector<int> edges = {next, rest};
     while (edges.back() < lu.columns) {
       const int share = divide_up(lu.columns - edges.back(), 2 * queue.workers() * 16) * 16;
-      edges.push_back(std::min(edges.back() + std::max(share, 48), lu.columns));
+      edges.push_back(std::min(edges.back() + std::max(share, std::max(48, lu.width)), lu.columns));
     }
     queue.run_tasks(edges.size() - 1, [lu, first, edges](uint64_t tile) {
       if (edges[tile] == edges[tile + 1]) return;
@@ -69,6 +86,21 @@ void factor_in_panels(const Queue& queue, const BlockedLu& lu, Pivots pivots,
 }
 
 }  // namespace
+
+void swap_rows(const Queue& queue, const RowSwaps& swaps) {
+  static constexpr int kColumnsEach = 128;
+  queue.run_tasks(divide_up(swaps.columns, kColumnsEach), [swaps](uint64_t part) {
+    for (int i = swaps.first; i < swaps.end; ++i) {
+      if (const int row = swaps.pivots.get(0, i); row < 0 || row >= swaps.a.column_step)
+        throw std::out_of_range(
+            fmt::format("pivot {} is {}, which is not a row of the matrix", i + 1, row + 1));
+    }
+    RowSwaps own = swaps;
+    own.a = swaps.a.from(0, part * kColumnsEach);
+    own.columns = std::min<int>(kColumnsEach, swaps.columns - part * kColumnsEach);
+    swap_in_columns(own);
+  });
+}
 
 void factor_lu(const Queue& queue, Shape shape, const Matrix& a, Pivots pivots, int* info) {
   const int rows = shape.rows, columns = shape.columns, steps = std::min(rows, columns);

@@ -17,7 +17,6 @@ enum class Routine {
   Geqrf,
   Gesdd,
   Getrf,
-  Laswp,
   Orgqr,
   Ormqr,
   Potrf,

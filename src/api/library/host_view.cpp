@@ -1,6 +1,7 @@
 #include "api/library/host_view.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace anywarp::library {
@@ -10,9 +11,10 @@ namespace {
 // call, which takes it or frees it.
 class PinnedMemory {
  public:
-  std::shared_ptr<void> take(size_t bytes, unsigned long long context_id) {
+  std::shared_ptr<void> take(size_t bytes, unsigned long long context_id, bool may_free) {
     const RelaxedCapture relaxed;
-    Block block = reuse(bytes, context_id);
+    if (!may_free) bytes = std::bit_ceil(bytes);  // so that few sizes pile up
+    Block block = reuse(bytes, context_id, may_free);
     if (block.start == nullptr) check(cuMemAllocHost(&block.start, bytes));
     return {block.start, [this, block](void*) {
               const std::lock_guard lock(mutex_);
@@ -28,7 +30,7 @@ class PinnedMemory {
   };
   static constexpr size_t kMostIdle = 16;
 
-  Block reuse(size_t bytes, unsigned long long context_id) {
+  Block reuse(size_t bytes, unsigned long long context_id, bool may_free) {
     std::unique_lock lock(mutex_);
     const auto is_ours = [&](const Block& block) { return block.context_id == context_id; };
     const auto remove = [&](auto at) {
@@ -41,7 +43,7 @@ class PinnedMemory {
       return is_ours(block) && block.bytes >= bytes && block.bytes / 4 <= bytes;
     });
     if (fitting != idle_.end()) return remove(fitting);
-    if (std::cmp_greater(std::ranges::count_if(idle_, is_ours), kMostIdle))
+    if (may_free && std::cmp_greater(std::ranges::count_if(idle_, is_ours), kMostIdle))
       cuMemFreeHost(remove(std::ranges::find_if(idle_, is_ours)).start);
     return {nullptr, bytes, context_id};
   }
@@ -77,7 +79,8 @@ void* HostView::map_bytes(const char* role, Access access, const void* device, s
   }
 
   static auto& pinned = *new PinnedMemory;
-  std::shared_ptr<void> host = pinned.take((height - 1) * pitch + width, queue_.context_id());
+  // Freeing waits for all work, which may be waiting for the task that is yet to be queued.
+  std::shared_ptr<void> host = pinned.take((height - 1) * pitch + width, queue_.context_id(), !may_block_);
   if (access != Access::Write) copy_rows(queue_, reinterpret_cast<uint64_t>(host.get()), input.start, input);
   return staged_.emplace_back(Staged{std::move(host), use}).host.get();
 }

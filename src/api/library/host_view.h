@@ -14,7 +14,8 @@ enum class Access { Read, Write, Update, ReadPart, UpdatePart };
 // get the memory itself. Elsewhere they get a copy in pinned memory, with the same layout.
 class HostView {
  public:
-  explicit HostView(const Queue& queue) : queue_(queue) {}
+  // Tasks that may block, such as for another rank, get a thread of their own.
+  explicit HostView(const Queue& queue, bool may_block = false) : queue_(queue), may_block_(may_block) {}
 
   // What the tasks use for `height` runs of `width` elements, `pitch` apart. The gaps are not touched.
   template <typename T>
@@ -26,7 +27,7 @@ class HostView {
   // Queues the tasks, as Queue::run_tasks does, and then the copies back. Call it once.
   template <typename Task>
   void run(uint64_t count, Task task) {
-    queue_.run_tasks(count, std::move(task), operands_);
+    queue_.run_tasks(count, std::move(task), operands_, may_block_);
     copy_back();
   }
 
@@ -43,6 +44,7 @@ class HostView {
   void copy_back();
 
   const Queue queue_;
+  bool may_block_;
   std::vector<Operand> operands_;
   std::vector<Staged> staged_;
 };

@@ -78,7 +78,8 @@ class Queue {
   // exception fails the context, as a kernel's fault does. Only where the device is the host may a task touch
   // device memory; HostView serves elsewhere.
   template <typename Task>
-  void run_tasks(uint64_t count, Task task, std::span<const Operand> operands = {}) const {
+  void run_tasks(uint64_t count, Task task, std::span<const Operand> operands = {},
+                 bool may_block = false) const {
     if (count == 0) return;
     const auto run = [](const void* work, uint64_t index) -> const char* {
       try {
@@ -88,7 +89,8 @@ class Queue {
         return keep_message(error.what());
       }
     };
-    const api::SharedTasks tasks = {count, run, std::make_shared<const Task>(std::move(task)), operands};
+    const api::SharedTasks tasks = {count, run, std::make_shared<const Task>(std::move(task)), operands,
+                                    may_block};
     check(api::driver_extension().submit_shared_tasks(stream_, &tasks));
   }
 

@@ -10,6 +10,7 @@
 #include "runtime/device/hip/hip_device.h"
 #include "runtime/device/vulkan/vulkan_device.h"
 #include "runtime/digest.h"
+#include "support/launcher.h"
 
 namespace anywarp::runtime {
 namespace {
@@ -34,6 +35,22 @@ struct Selection {
   unsigned count = 1;
 };
 
+// The ranks on a host take turns among the GPUs like its first. A software driver is not one of them.
+unsigned index_for_rank(const Backend& backend) {
+  const unsigned rank = find_job_place().local_rank;
+  if (rank == 0 || backend.count() < 2) return 0;
+  const std::string first = backend.open(0)->capabilities().name;
+  std::vector<unsigned> alike = {0};
+  for (unsigned index = 1; index < backend.count(); ++index) {
+    try {
+      if (backend.open(index)->capabilities().name == first) alike.push_back(index);
+    } catch (const Failure&) {
+      continue;
+    }
+  }
+  return alike[rank % alike.size()];
+}
+
 Selection select(std::string_view selector) {
   if (selector.empty()) selector = kBackends[0].name;
   const size_t colon = selector.find(':');
@@ -47,6 +64,8 @@ Selection select(std::string_view selector) {
     if (parsed.ec != std::errc() || parsed.ptr != end) reject_selector(selector);
   } else if (backend->has_peers) {
     selection.count = backend->count();
+  } else {
+    selection.first = index_for_rank(*backend);
   }
   return selection;
 }

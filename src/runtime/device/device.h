@@ -145,6 +145,7 @@ struct Fill {
 // Runs on a thread of its own, so it may block.
 struct HostCall {
   std::function<void()> function;
+  const char* name = nullptr;  // of the library's function that it stands for
 };
 
 // A library's host code, which the workers run in place of a kernel. Only for a device that is the host.
@@ -156,6 +157,7 @@ struct Tasks {
   std::shared_ptr<const void> work;
   int priority = 0;
   std::vector<Operand> operands = {};
+  bool may_block = false;
 
   void run_one(uint64_t index, FaultSignal& faults) const {
     if (const char* failure = run(work.get(), index))

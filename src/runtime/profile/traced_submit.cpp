@@ -73,6 +73,9 @@ struct Describer {
     set(trace::Kind::Transfer, "fill", fill.to.bytes());
   }
   void operator()(const Tasks& tasks) const { set(trace::Kind::Library, tasks.name); }
+  void operator()(const HostCall& call) const {
+    set(trace::Kind::Library, call.name != nullptr ? call.name : "");
+  }
   void operator()(const HipCall& call) const { set(trace::Kind::Library, call.name); }
   void operator()(const auto& /*other*/) const {}
 };

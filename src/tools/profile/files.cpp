@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "tools/page.h"
 #include "tools/profile/outputs.h"
 #include "tools/source_files.h"
 
@@ -143,12 +144,7 @@ std::string render_html(const Recording& recording) {
       data["spans"].push_back(
           {span.track, span.name, name_of(span.category), span.start, span.duration, span.is_unfinished});
   }
-  // Nothing in a script element may look like a tag.
-  std::string escaped;
-  for (const char c : text_of(data)) c == '<' ? escaped.append("\\u003c") : escaped.append(1, c);
-  constexpr std::string_view kPlace = "@DATA@";
-  std::string page(profile_page());
-  return page.replace(page.find(kPlace), kPlace.size(), escaped);
+  return fill_page(profile_page(), text_of(data));
 }
 
 }  // namespace profile

@@ -68,6 +68,39 @@ TEST_CASE(mixed_types) {
   check_mixed<__half, __half, float>(CUDA_R_16F, CUDA_R_16F, CUBLAS_COMPUTE_32F, {20, 1600, 270});
 }
 
+// Each is past one edge of the blocks in which the CPU multiplies doubles. A beta of 0 must not read the
+// output.
+TEST_CASE(large_doubles) {
+  cublasHandle_t handle = nullptr;
+  CHECK_CUDA(cublasCreate(&handle));
+  const int shapes[][3] = {{355, 103, 49}, {259, 97, 391}, {129, 4100, 48}, {320, 192, 64}};
+  for (int form = 0; form < 8; ++form) {
+    const int m = shapes[form % 4][0], n = shapes[form % 4][1], k = shapes[form % 4][2];
+    const bool flips_a = form / 4 != form % 2, flips_b = form / 4 != form / 2 % 2;
+    const double alpha = 3, beta = form < 4 ? 0 : -2;
+    const auto numbers = [&](int count, int seed) {
+      const std::vector<int> values = Random(seed).values(count, -9, 9);
+      return std::vector<double>(values.begin(), values.end());
+    };
+    const std::vector<double> a = numbers(m * k, 1), b = numbers(k * n, 2);
+    const std::vector<double> c = beta == 0 ? std::vector<double>((m + 1) * n, NAN) : numbers((m + 1) * n, 3);
+    const Buffer<double> on_a(a), on_b(b), on_c(c);
+    CHECK_CUDA(cublasDgemm(handle, flips_a ? CUBLAS_OP_T : CUBLAS_OP_N, flips_b ? CUBLAS_OP_T : CUBLAS_OP_N,
+                           m, n, k, &alpha, on_a, flips_a ? k : m, on_b, flips_b ? n : k, &beta, on_c,
+                           m + 1));
+    const auto model = [&](size_t index) {
+      const size_t i = index % (m + 1), j = index / (m + 1);
+      if (i == static_cast<size_t>(m)) return c[index];
+      double sum = 0;
+      for (int l = 0; l < k; ++l)
+        sum += a[flips_a ? l + i * k : i + l * m] * b[flips_b ? j + l * n : l + j * k];
+      return alpha * sum + (beta == 0 ? 0 : beta * c[index]);
+    };
+    harness::expect_near(Text("form %d", form), on_c.read(), model, 0);
+  }
+  CHECK_CUDA(cublasDestroy(handle));
+}
+
 TEST_CASE(integer_sums_beyond_floats) {
   const Blas blas;
   const int n = 8, k = 2052, alpha = 3, beta = -2;

@@ -212,4 +212,12 @@ TENSOR_CASE(graphs) {
                           CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA, geometry, x, w, sums),
          b.pointwise(CUDNN_POINTWISE_ADD, added, b.tensor(bias), biased)});
   l.y.expect("y", fused(l.sums.y, z, bias));
+
+  // With a factor of 0, a tensor needs no pointer.
+  const Builder::Node unread = b.tensor(z);
+  b.drop_last_pointer();
+  b.run({b.convolution<T>(CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR,
+                          CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA, geometry, x, w, sums),
+         b.pointwise(CUDNN_POINTWISE_ADD, sums, unread, b.tensor(l.y), 0)});
+  l.y.expect("y", mixed(2, l.sums.y, 0, l.sums.y));
 }

@@ -80,6 +80,8 @@ class Builder {
     return finalize();
   }
 
+  void drop_last_pointer() { pointers_.back() = nullptr; }
+
   void run(const std::vector<Node>& operations) {
     create(CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR);
     set(CUDNN_ATTR_OPERATIONGRAPH_HANDLE, CUDNN_TYPE_HANDLE, std::vector{dnn()});

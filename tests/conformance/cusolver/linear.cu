@@ -20,6 +20,17 @@ SOLVER_CASE(lu_of_every_shape) {
   }
 }
 
+SOLVER_CASE(rows_are_swapped_in_either_order) {
+  const Dense a = random_matrix<T>(5, 150);
+  const OnDevice<T> swapped(a);
+  const Buffer<int> pivots(std::vector{4, 5, 5, 1});
+  const int sources[] = {0, 4, 1, 3, 2};
+  SOLVE(laswp, 150, swapped, swapped.leading, 2, 3, pivots, 1);
+  expect_close<T>("forwards", swapped.read(5, 150), a.map([&](int i, int j) { return a(sources[i], j); }));
+  SOLVE(laswp, 150, swapped, swapped.leading, 2, 3, pivots, -1);
+  expect_close<T>("and back", swapped.read(5, 150), a);
+}
+
 SOLVER_CASE(lu_solves) {
   constexpr int n = 37;
   const Dense a = regular_matrix<T>(n), b = random_matrix<T>(n, 3);

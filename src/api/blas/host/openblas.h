@@ -18,9 +18,8 @@ namespace anywarp::blas::host {
 // Each row has the name of a Fortran routine for real numbers, and for complex ones.
 #define ANYWARP_LAPACK_ROUTINES(row)                                                                      \
   row(gebrd, gebrd) row(geev, geev) row(gemm, gemm) row(geqrf, geqrf) row(gesdd, gesdd) row(getrf, getrf) \
-      row(laswp, laswp) row(orgqr, ungqr) row(ormqr, unmqr) row(potrf, potrf) row(potri, potri)           \
-          row(syevd, heevd) row(sygvd, hegvd) row(sytrf, sytrf) row(sytrs, sytrs) row(trsm, trsm)         \
-              row(trtri, trtri)
+      row(orgqr, ungqr) row(ormqr, unmqr) row(potrf, potrf) row(potri, potri) row(syevd, heevd)           \
+          row(sygvd, hegvd) row(sytrf, sytrf) row(sytrs, sytrs) row(trsm, trsm) row(trtri, trtri)
 
 struct OpenBlas {
 #define ANYWARP_FIELD(name) decltype(&::name) name;

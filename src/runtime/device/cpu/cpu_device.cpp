@@ -1,13 +1,10 @@
 #include "runtime/device/cpu/cpu_device.h"
 
-#include <charconv>
-#include <cstdlib>
-
 #include "runtime/device/cpu/cpu_kernel.h"
 #include "runtime/device/cpu/cpu_queue.h"
 #include "runtime/device/cpu/cpu_virtual_memory.h"
 #include "runtime/device/cpu/heap.h"
-#include "runtime/device/cpu/host_machine.h"
+#include "runtime/device/cpu/split.h"
 
 namespace anywarp::runtime::cpu {
 namespace {
@@ -60,24 +57,16 @@ class CpuDevice final : public Device {
 
 }  // namespace
 
-unsigned count_cpu_devices() {
-  const char* setting = std::getenv(kSplitVariable);
-  if (setting == nullptr || *setting == '\0') return 1;
-  const std::string_view text = setting;
-  unsigned count = 0;
-  if (std::from_chars(text.begin(), text.end(), count).ptr != text.end() || count == 0 ||
-      count > kMostDevices)
-    reject(CUDA_ERROR_NO_DEVICE, "{} is '{}', but must be from 1 to {}", kSplitVariable, text, kMostDevices);
-  return count;
-}
+unsigned count_cpu_devices() { return split_host_machine().size(); }
 
 std::unique_ptr<Device> open_cpu_device(unsigned index) {
-  const unsigned count = count_cpu_devices();
+  std::vector<HostMachine> parts = split_host_machine();
+  const size_t count = parts.size();
   if (index >= count) {
     reject(CUDA_ERROR_NO_DEVICE, "there is no device 'cpu:{}'; the cores form {}, and {} sets that number",
            index, count, kSplitVariable);
   }
-  return std::make_unique<CpuDevice>(share_of(inspect_host_machine(), index, count));
+  return std::make_unique<CpuDevice>(std::move(parts[index]));
 }
 
 }  // namespace anywarp::runtime::cpu

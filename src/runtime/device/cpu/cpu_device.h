@@ -6,10 +6,7 @@
 
 namespace anywarp::runtime::cpu {
 
-inline constexpr const char* kSplitVariable = "ANYWARP_CPU_DEVICES";
-inline constexpr unsigned kMostDevices = 64;
-
-// Into how many devices kSplitVariable splits the processor. Throws CUDA_ERROR_NO_DEVICE.
+// Into how many devices split.h divides the processor. Throws CUDA_ERROR_NO_DEVICE.
 unsigned count_cpu_devices();
 
 // The device starts its threads with its first queue. They last as long as the process.

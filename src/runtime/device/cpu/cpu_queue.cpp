@@ -47,7 +47,10 @@ uint64_t CpuQueue::submit(Command command) {
 }
 
 void CpuQueue::wait(uint64_t ticket) {
-  if (reached(ticket) || engine_.pool.spin_until([this, ticket] { return reached(ticket); })) return;
+  // A host call may need this very core.
+  if (!reached(ticket))
+    engine_.pool.spin_until([this, ticket] { return reached(ticket) || engine_.running_host_calls > 0; });
+  if (reached(ticket)) return;
   engine_.pool.lend_program_core();
   std::unique_lock lock(Engine::mutex);
   while (!reached(ticket)) {
@@ -135,7 +138,11 @@ bool CpuQueue::start(const Transfer& transfer) {
 }
 
 bool CpuQueue::start(const HostCall& call) {
-  engine_.host_calls.post(call.function, [this] { finish_front(); });
+  ++engine_.running_host_calls;
+  engine_.host_calls.post(call.function, [this] {
+    --engine_.running_host_calls;
+    finish_front();
+  });
   return false;
 }
 

@@ -20,6 +20,7 @@ struct Engine {
 
   WorkerPool pool;
   HostCallThreads host_calls;
+  std::atomic<int> running_host_calls = 0;
   // Guards every queue of every CPU device, since they wait for each other.
   alignas(64) static inline BriefMutex mutex;
   // The queues that have reached a cooperative launch. Only the first runs it: two could each hold workers

@@ -111,8 +111,14 @@ class Inspector {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV);
     ask(VK_AMD_SHADER_CORE_PROPERTIES_2_EXTENSION_NAME, amd_,
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_2_AMD);
+    VkPhysicalDevicePCIBusInfoPropertiesEXT bus = {};
+    ask(VK_EXT_PCI_BUS_INFO_EXTENSION_NAME, bus,
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT);
     api_.GetPhysicalDeviceProperties2(adapter_.handle, &all);
 
+    if (offered_.contains(VK_EXT_PCI_BUS_INFO_EXTENSION_NAME))
+      adapter_.pci_address =
+          fmt::format("{:04x}:{:02x}:{:02x}.{:x}", bus.pciDomain, bus.pciBus, bus.pciDevice, bus.pciFunction);
     const VkPhysicalDeviceProperties& device = adapter_.properties;
     const std::string_view build(reinterpret_cast<const char*>(device.pipelineCacheUUID), VK_UUID_SIZE);
     adapter_.driver = fmt::format("{} {}", v12_.driverName, v12_.driverInfo);

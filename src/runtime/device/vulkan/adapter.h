@@ -42,6 +42,7 @@ struct Adapter {
   std::string identity;  // of the device and its driver's build
   std::string refusal;   // why it cannot be used; the rest is then incomplete
 
+  std::string pci_address = "none";
   std::vector<const char*> extensions;
   Features features;
   uint32_t queue_family = 0;

@@ -159,6 +159,7 @@ class VulkanDevice final : public Device {
     const uint32_t version = adapter_.properties.apiVersion;
     return {{"kind", adapter_.kind()},
             {"driver", adapter_.driver},
+            {"pci_address", adapter_.pci_address},
             {"vulkan_version",
              fmt::format("{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version))},
             {"subgroup_lanes", uint64_t{target.subgroup_lanes}},

@@ -1,0 +1,5 @@
+set(script ${CMAKE_CURRENT_SOURCE_DIR}/bench_test.sh ${ANYWARP_BIN_DIR}/anywarp)
+foreach(part figures mistakes page power ranks)
+  anywarp_cuda_test(bench.command.${part} COMMAND ${script} ${part})
+endforeach()
+anywarp_vulkan_test(vulkan.bench.command COMMAND ${script} on_any_device)

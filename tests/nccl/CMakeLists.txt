@@ -1,0 +1,17 @@
+foreach(name collectives failures)
+  anywarp_cuda_program(nccl_${name} ${name}.cu FLAGS -std=c++17 -I${PROJECT_SOURCE_DIR}/tests/conformance -lnccl)
+  add_dependencies(anywarp_tests build_nccl_${name})
+endforeach()
+
+set(nccl_test ${CMAKE_CURRENT_SOURCE_DIR}/nccl_test.sh ${CMAKE_CURRENT_BINARY_DIR})
+foreach(part threads processes namespaces)
+  foreach(ranks 2 3 4)
+    anywarp_cuda_test(nccl.${part}.${ranks} COMMAND ${nccl_test} ${part} ${ranks})
+  endforeach()
+endforeach()
+anywarp_cuda_test(nccl.threads.1 COMMAND ${nccl_test} threads 1)
+anywarp_cuda_test(nccl.failures COMMAND ${nccl_test} failures)
+anywarp_cuda_test(check.nccl COMMAND
+  env WORLD_SIZE=2 ANYWARP_CPU_DEVICES=2 ${ANYWARP_BIN_DIR}/anywarp check -- ${CMAKE_CURRENT_BINARY_DIR}/nccl_collectives a_group stream_order)
+anywarp_vulkan_test(vulkan.nccl.threads COMMAND ${nccl_test} threads 2)
+anywarp_vulkan_test(vulkan.nccl.processes COMMAND ${nccl_test} processes 2)
