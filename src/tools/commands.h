@@ -13,6 +13,9 @@ namespace anywarp {
 // Takes nvcc's arguments, whose syntax CLI11 cannot describe.
 int cc_command(const std::vector<std::string>& arguments);
 
+// Takes nvfortran's.
+int fc_command(const std::vector<std::string>& arguments);
+
 // Takes ptxas's.
 int ptxas_command(const std::vector<std::string>& arguments);
 

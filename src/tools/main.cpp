@@ -168,6 +168,7 @@ Action declare_precompile(CLI::App& command) {
 
 constexpr Command kCommands[] = {
     {"cc", "Compile and link CUDA programs; takes nvcc's arguments", nullptr, cc_command},
+    {"fc", "Compile and link CUDA Fortran; takes nvfortran's arguments", nullptr, fc_command},
     {"run", "Run a CUDA program on anywarp's libraries", declare_run},
     {"devices", "List the devices and their limits", declare_devices},
     {"inspect", "Say whether a program will run, in which mode, and what is missing", declare_inspect},

@@ -160,8 +160,9 @@ using Library = Statuses<nvJitLinkResult, kStatuses>;
   ANYWARP_ALIAS(name, major##_1)                                                               \
   ANYWARP_ALIAS(name, major##_2)                                                               \
   ANYWARP_ALIAS(name, major##_3)                                                               \
-  ANYWARP_ALIAS(name, major##_4) ANYWARP_ALIAS(name, major##_5) ANYWARP_ALIAS(name, major##_6) \
-      ANYWARP_ALIAS(name, major##_7) ANYWARP_ALIAS(name, major##_8) ANYWARP_ALIAS(name, major##_9)
+  ANYWARP_ALIAS(name, major##_4)                                                               \
+  ANYWARP_ALIAS(name, major##_5) ANYWARP_ALIAS(name, major##_6) ANYWARP_ALIAS(name, major##_7) \
+      ANYWARP_ALIAS(name, major##_8) ANYWARP_ALIAS(name, major##_9)
 #define ANYWARP_API(name, ...) ANYWARP_ALIASES(name, 12) ANYWARP_ALIASES(name, 13)
 #include "api/nvjitlink/nvjitlink_api.def"
 
