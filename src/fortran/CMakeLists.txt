@@ -29,7 +29,7 @@ add_custom_command(
   COMMAND ${ANYWARP_LLVM_bindir}/clang++ -std=c++20 -O2 -Xclang -disable-llvm-passes -fno-exceptions -fno-math-errno -fno-builtin
           -fcx-limited-range -fno-stack-protector -Wall -Werror -I${PROJECT_SOURCE_DIR}/src -emit-llvm -c
           ${CMAKE_CURRENT_SOURCE_DIR}/runtime/device_library.cpp -o ${folder}/device_library.bc
-  DEPENDS runtime/device_library.cpp runtime/descriptor.h
+  DEPENDS runtime/device_library.cpp runtime/descriptor.h runtime/whole_array.h
   VERBATIM)
 
 add_library(anywarp_module_folder MODULE modules/module_folder.cpp)
@@ -39,7 +39,7 @@ set_target_properties(anywarp_module_folder PROPERTIES LIBRARY_OUTPUT_DIRECTORY 
 set(module_folder ${folder}/include/flang)
 file(MAKE_DIRECTORY ${module_folder})
 file(GLOB flangs_modules RELATIVE ${ANYWARP_LLVM_includedir}/flang ${ANYWARP_LLVM_includedir}/flang/*.mod)
-list(REMOVE_ITEM flangs_modules cudadevice.mod)
+list(REMOVE_ITEM flangs_modules cooperative_groups.mod cudadevice.mod)
 foreach(name IN LISTS flangs_modules)
   file(CREATE_LINK ${ANYWARP_LLVM_includedir}/flang/${name} ${module_folder}/${name} SYMBOLIC)
 endforeach()
@@ -50,9 +50,11 @@ set(flang ${CMAKE_COMMAND} -E env LD_LIBRARY_PATH=${folder}/bin LD_PRELOAD=liban
   ${ANYWARP_FLANG} -fc1 -w -O1 -mrelocation-model pic -pic-level 2 -I.)
 add_custom_command(
   OUTPUT cudafor.o cublas.o
-  COMMAND ${CMAKE_COMMAND} -DHEADERS=${PROJECT_SOURCE_DIR}/include -DCUDADEVICE=${ANYWARP_LLVM_includedir}/flang/cudadevice.mod
+  COMMAND ${CMAKE_COMMAND} -DHEADERS=${PROJECT_SOURCE_DIR}/include -DFLANGS=${ANYWARP_LLVM_includedir}/flang
           -P ${modules}/WriteParts.cmake
   COMMAND ${ANYWARP_FLANG} -fc1 -w -fsyntax-only -module-dir ${module_folder} cudadevice.cuf
+  COMMAND ${flang} -fsyntax-only cooperative_groups.cuf
+  COMMAND ${CMAKE_COMMAND} -E rename cooperative_groups.mod ${module_folder}/cooperative_groups.mod
   COMMAND ${flang} -emit-obj ${modules}/cudafor.cuf -o cudafor.o
   COMMAND ${CMAKE_COMMAND} -E rename cudafor.mod ${module_folder}/cudafor.mod
   COMMAND ${flang} -emit-obj ${modules}/cublas.cuf -o cublas.o

@@ -155,14 +155,15 @@ using Library = Statuses<nvJitLinkResult, kStatuses>;
 // NVIDIA's header calls each function by a name that ends in the toolkit's release.
 #define ANYWARP_ALIAS(name, release) \
   ANYWARP_EXPORT decltype(::name) name##_##release asm("__" #name "_" #release) __attribute__((alias(#name)));
-#define ANYWARP_ALIASES(name, major)                                                           \
-  ANYWARP_ALIAS(name, major##_0)                                                               \
-  ANYWARP_ALIAS(name, major##_1)                                                               \
-  ANYWARP_ALIAS(name, major##_2)                                                               \
-  ANYWARP_ALIAS(name, major##_3)                                                               \
-  ANYWARP_ALIAS(name, major##_4)                                                               \
-  ANYWARP_ALIAS(name, major##_5) ANYWARP_ALIAS(name, major##_6) ANYWARP_ALIAS(name, major##_7) \
-      ANYWARP_ALIAS(name, major##_8) ANYWARP_ALIAS(name, major##_9)
+#define ANYWARP_ALIASES(name, major) \
+  ANYWARP_ALIAS(name, major##_0)     \
+  ANYWARP_ALIAS(name, major##_1)     \
+  ANYWARP_ALIAS(name, major##_2)     \
+  ANYWARP_ALIAS(name, major##_3)     \
+  ANYWARP_ALIAS(name, major##_4)     \
+  ANYWARP_ALIAS(name, major##_5)     \
+  ANYWARP_ALIAS(name, major##_6)     \
+  ANYWARP_ALIAS(name, major##_7) ANYWARP_ALIAS(name, major##_8) ANYWARP_ALIAS(name, major##_9)
 #define ANYWARP_API(name, ...) ANYWARP_ALIASES(name, 12) ANYWARP_ALIASES(name, 13)
 #include "api/nvjitlink/nvjitlink_api.def"
 

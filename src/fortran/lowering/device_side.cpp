@@ -210,7 +210,7 @@ std::string construct_behind(StringRef routine) {
   for (const auto& [start, construct] : kConstructs) {
     if (routine.starts_with(start)) return construct;
   }
-  return "the intrinsic " + routine.rtrim("0123456789_").str();
+  return "the intrinsic " + routine.split('_').first.str();
 }
 
 void check_self_contained(Module& module, const std::set<std::string>& host_variables) {
@@ -252,8 +252,10 @@ void make_device_side(const std::string& ir_file, const std::string& output) {
       read_module(install_prefix() / "lib/anywarp/fortran/device_library.bc", marked.context);
   library->setTargetTriple(module.getTargetTriple());
   std::vector<std::string> library_functions;
-  for (const Function& function : *library) {
-    if (!function.isDeclaration()) library_functions.push_back(function.getName().str());
+  for (Function& function : *library) {
+    if (function.isDeclaration()) continue;
+    function.addFnAttr(Attribute::AlwaysInline);
+    library_functions.push_back(function.getName().str());
   }
   Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded);
   for (const std::string& name : library_functions) {

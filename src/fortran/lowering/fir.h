@@ -34,8 +34,8 @@ SmallVector<ValueRange> operand_groups(Operation* operation);
 
 [[noreturn]] void refuse(Operation* operation, const std::string& message);
 
-// As arith.cmpi numbers them.
-enum class Comparison { Differs = 1, Less = 2 };
+// Unsigned, as arith.cmpi numbers them.
+enum class Comparison { Differs = 1, Below = 6 };
 
 class FirBuilder : public mlir::OpBuilder {
  public:

@@ -15,6 +15,20 @@ struct Capture {
   bool is_copied = false;  // it is an address, and each thread gets its own copy of what is there
 };
 
+std::optional<int64_t> constant_of(Value value) {
+  Operation* source = value.getDefiningOp();
+  return name_of(source) == "arith.constant"
+             ? std::optional(source->getAttrOfType<mlir::IntegerAttr>("value").getInt())
+             : std::nullopt;
+}
+
+// Whether a bound has at most 32 bits.
+bool is_small(Value bound) {
+  if (const std::optional<int64_t> constant = constant_of(bound)) return llvm::isInt<32>(*constant);
+  return name_of(bound.getDefiningOp()) == "fir.convert" &&
+         bound.getDefiningOp()->getOperand(0).getType().isInteger(32);
+}
+
 class Outliner {
  public:
   explicit Outliner(Operation* loops)
@@ -23,7 +37,11 @@ class Outliner {
   void run() {
     if (depth() > kAxes) refuse(loops_, "a kernel loop directive can take at most three loops");
     const SmallVector<ReducedVariable> reductions = find_reductions(loops_);
-    const Value threads = configure(!reductions.empty());
+    spread_ = !reductions.empty()            ? Spread::Reducing
+              : !can_cover(0)                ? Spread::Strided
+              : depth() == 2 && can_cover(1) ? Spread::Plane
+                                             : Spread::Single;
+    const Value threads = configure();
     const std::string name = choose_name();
     Operation* body = host_.add_function(name + "_body");
     body->getRegion(0).takeBody(loops_->getRegion(0));
@@ -59,6 +77,15 @@ class Outliner {
   ValueRange lasts() const { return groups_[4]; }
   ValueRange steps() const { return groups_[5]; }
 
+  bool can_cover(size_t axis) const {
+    return (axis >= groups_[0].size() || constant_of(groups_[0][axis]) == kChosenFreely) &&
+           has_small_bounds(depth() - 1 - axis);
+  }
+  bool has_small_bounds(size_t loop) const { return is_small(firsts()[loop]) && is_small(lasts()[loop]); }
+
+  // In the index's own width, the kernel compiler sees that neighbours' accesses are adjacent.
+  Type counter_type(size_t loop) { return host_.getIntegerType(has_small_bounds(loop) ? 32 : 64); }
+
   Operation* host_function() const {
     Operation* function = loops_;
     while (name_of(function) != "func.func") function = function->getParentOp();
@@ -79,12 +106,12 @@ class Outliner {
   }
 
   // Returns the number of threads.
-  Value configure(bool has_reductions) {
-    for (const auto& [first, last, step] : llvm::zip(firsts(), lasts(), steps()))
-      trips_.push_back(host_.convert(
-          host_.binary("arith.divsi",
-                       host_.binary("arith.addi", host_.binary("arith.subi", last, first), step), step),
-          host_.getI64Type()));
+  Value configure() {
+    for (const auto& [first, last, step] : llvm::zip(firsts(), lasts(), steps())) {
+      const Value span = host_.binary("arith.addi", host_.binary("arith.subi", last, first), step);
+      const Value trips = host_.convert(host_.binary("arith.divsi", span, step), host_.getI64Type());
+      trips_.push_back(host_.binary("arith.maxsi", trips, host_.integer(0, trips.getType())));
+    }
     SmallVector<Value> arguments;
     for (size_t axis = 0; axis < kAxes; ++axis) {
       arguments.push_back(axis < depth() ? trips_[depth() - 1 - axis] : host_.integer(1, host_.getI64Type()));
@@ -93,8 +120,7 @@ class Outliner {
                             : axis < sizes.size() ? sizes[axis]
                                                   : host_.word(kChosenFreely));
     }
-    arguments.append(
-        {groups_[2].empty() ? host_.null() : host_.address(groups_[2][0]), host_.word(has_reductions)});
+    arguments.append({groups_[2].empty() ? host_.null() : host_.address(groups_[2][0]), host_.word(spread_)});
     return host_.call("_anywarp_configure_loops", arguments, host_.getI64Type());
   }
 
@@ -147,10 +173,12 @@ class Outliner {
     body->getRegion(0).walk([&](Operation* operation) { statements.push_back(operation); });
     inner_.call(mark::kDeviceProcedure, inner_.word(false));
     for (size_t loop = 0; loop < depth(); ++loop) {
+      const Type type = counter_type(loop);
       Value iteration = entry_->getArgument(loop);
-      const Value offset = inner_.binary("arith.muli", iteration, bring(steps()[loop]));
-      iteration.replaceAllUsesExcept(inner_.binary("arith.addi", bring(firsts()[loop]), offset),
-                                     offset.getDefiningOp());
+      iteration.setType(type);
+      const Value offset = inner_.binary("arith.muli", iteration, inner_.convert(bring(steps()[loop]), type));
+      const Value index = inner_.binary("arith.addi", inner_.convert(bring(firsts()[loop]), type), offset);
+      iteration.replaceAllUsesExcept(inner_.convert(index, inner_.getIndexType()), offset.getDefiningOp());
     }
     for (Operation* statement : statements) {
       for (mlir::OpOperand& operand : statement->getOpOperands()) {
@@ -173,24 +201,33 @@ class Outliner {
       inner_.call(body, arguments);
       return;
     }
-    const Type wide = inner_.getI64Type();
-    const Value axis = inner_.word(depth() - 1 - loop);
+    const Type type = counter_type(loop);
+    const auto along_axis = [&](const char* function) {
+      return inner_.convert(inner_.call(function, inner_.word(depth() - 1 - loop), inner_.getI64Type()),
+                            type);
+    };
     mlir::Region& region = *inner_.getBlock()->getParent();
     mlir::Block *test = &region.emplaceBlock(), *work = &region.emplaceBlock(),
                 *after = &region.emplaceBlock();
-    const Value iteration = test->addArgument(wide, loops_->getLoc());
-    inner_.make("cf.br", inner_.call("_anywarp_place_in_grid", axis, wide), {}, {}, test);
+    const Value iteration = test->addArgument(type, loops_->getLoc());
+    inner_.make("cf.br",
+                along_axis(spread_ == Spread::Plane ? "_anywarp_place_in_plane" : "_anywarp_place_in_grid"),
+                {}, {}, test);
 
     inner_.setInsertionPointToEnd(test);
-    inner_.make("cf.cond_br", inner_.compare(Comparison::Less, iteration, region.getArgument(loop)), {},
-                inner_.groups({1, 0, 0}), {work, after});
+    inner_.make("cf.cond_br",
+                inner_.compare(Comparison::Below, iteration, inner_.convert(region.getArgument(loop), type)),
+                {}, inner_.groups({1, 0, 0}), {work, after});
 
     inner_.setInsertionPointToEnd(work);
-    arguments[loop] = inner_.convert(iteration, inner_.getIndexType());
+    arguments[loop] = iteration;
     add_loop(loop + 1, arguments, body);
-    inner_.make("cf.br",
-                inner_.binary("arith.addi", iteration, inner_.call("_anywarp_grid_extent", axis, wide)), {},
-                {}, test);
+    if (spread_ == Spread::Plane || (spread_ == Spread::Single && loop + 1 == depth())) {
+      inner_.make("cf.br", {}, {}, {}, after);
+    } else {
+      inner_.make("cf.br", inner_.binary("arith.addi", iteration, along_axis("_anywarp_grid_extent")), {}, {},
+                  test);
+    }
     inner_.setInsertionPointToEnd(after);
   }
 
@@ -224,6 +261,7 @@ class Outliner {
   const SmallVector<ValueRange> groups_;
   FirBuilder host_, inner_;
   SmallVector<Value> trips_;
+  Spread spread_ = Spread::Strided;
   mlir::Block* entry_ = nullptr;  // of the body
   SmallVector<Capture> captures_;
   mlir::IRMapping brought_;

@@ -1,5 +1,5 @@
 # Writes what the modules include, from the C headers in HEADERS and from the tables here, to the current folder.
-# CUDADEVICE is flang's module of that name.
+# FLANGS is the folder of flang's own modules.
 cmake_minimum_required(VERSION 3.25)
 
 function(constants_in header prefixes result)
@@ -29,6 +29,19 @@ endfunction()
 constants_in(driver_types.h "cudaSuccess|cudaError|cudaMemcpy|cudaDev|cudaLimit|cudaFunc|cudaComputeMode|cudaStream|cudaEvent|cudaCpu" runtime)
 structure_in(driver_types.h cudaDeviceProp runtime)
 structure_in(driver_types.h cudaFuncAttributes runtime)
+
+# These intrinsics take a device array on the host. Device code then finds them too, so it has its own.
+foreach(intrinsic sum maxval minval)
+  string(APPEND runtime "interface ${intrinsic}\n")
+  foreach(type integer real)
+    foreach(kind 4 8)
+      set(name anywarp_${intrinsic}_${type}${kind})
+      string(APPEND runtime "pure attributes(host, device) ${type}(${kind}) function ${name}(array) bind(c)
+${type}(${kind}), device, intent(in) :: array(..)\nend function\n")
+    endforeach()
+  endforeach()
+  string(APPEND runtime "end interface\n")
+endforeach()
 file(WRITE runtime_types.inc "${runtime}")
 constants_in(anywarp/cublas_types.h "CUBLAS_" constants)
 file(WRITE cublas_constants.inc "${constants}")
@@ -119,8 +132,16 @@ file(WRITE cublas_interfaces.inc "${interfaces}")
 file(WRITE cublas_routines.inc "${routines}")
 file(WRITE cublas_renames.inc "${renames}${imports}")
 
-# Device code uses cudadevice without asking, so the warp operations that flang lacks are added to it. A module's
-# file is its source.
+# A compiled module is its source, after a heading.
+function(extend_module name place text)
+  file(READ ${FLANGS}/${name}.mod source)
+  string(REGEX MATCH "module ${name}\n.*" source "${source}")
+  string(REGEX REPLACE "${place}" "\n${text}\\0" source "${source}")
+  string(REPLACE "module cooperative_groups\n" "module cooperative_groups\nuse cudadevice, only: syncthreads\n" source "${source}")
+  file(WRITE ${name}.cuf "${source}")
+endfunction()
+
+# Device code uses cudadevice without asking, so the warp operations that flang lacks are added to it.
 function(device_function binding type arguments declarations)
   set(added "${added}attributes(device) ${type} function ${binding}(${arguments}) bind(c, name='anywarp_${binding}')
 ${declarations}\nend\n" PARENT_SCOPE)
@@ -143,7 +164,11 @@ device_function(activemask integer "" "")
 device_function(ballot integer test "${test}")
 device_function(anythread logical test "${test}")
 device_function(allthreads logical test "${test}")
-file(READ ${CUDADEVICE} source)
-string(REGEX MATCH "module cudadevice.*" source "${source}")
-string(REPLACE "\ncontains\n" "\n${added}end interface\ncontains\n" source "${source}")
-file(WRITE cudadevice.cuf "${source}")
+extend_module(cudadevice "\ncontains\n" "${added}end interface")
+
+set(added "interface syncthreads\n")
+foreach(group thread_group coalesced_group grid_group)
+  string(APPEND added "attributes(device) subroutine anywarp_sync_${group}(group)
+import\ntype(${group}) :: group\n!dir$ ignore_tkr(d) group\nend\n")
+endforeach()
+extend_module(cooperative_groups "\nend\n$" "${added}end interface")

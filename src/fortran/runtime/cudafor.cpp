@@ -1,8 +1,10 @@
 // The functions of the cudafor module that count in elements, or take integers of any kind.
 #include <cstring>
 #include <string_view>
+#include <vector>
 
 #include "fortran/runtime/runtime.h"
+#include "fortran/runtime/whole_array.h"
 
 namespace anywarp::fortran {
 namespace {
@@ -40,11 +42,26 @@ cudaStream_t stream_among(const Descriptor* direction, const Descriptor* stream)
              : nullptr;
 }
 
+class HostCopy {
+ public:
+  explicit HostCopy(const Descriptor& array)
+      : bytes_(array.bytes()), copy_(packed_like(array, bytes_.data(), bytes_.size())) {
+    copy_elements(copy_, array, {});
+  }
+  operator const Descriptor&() const { return copy_; }
+
+ private:
+  std::vector<char> bytes_;
+  const Descriptor copy_;
+};
+
 }  // namespace
 
 extern "C" {
 
 using Argument = const Descriptor&;
+
+ANYWARP_WHOLE_ARRAYS(HostCopy)
 
 cudaError_t anywarp_copy(Argument to, Argument from, Argument count, const Descriptor* /*direction*/) {
   return cudaMemcpy(start_of(to), start_of(from), bytes_of(count, to), cudaMemcpyDefault);
@@ -77,15 +94,7 @@ cudaError_t anywarp_copy_peer(Argument to, int to_device, Argument from, int fro
 cudaError_t anywarp_set(Argument to, Argument value, Argument count) {
   if (is_address(to)) return cudaMemset(start_of(to), static_cast<int>(integer(value)), integer(count));
   if (value.type != to.type || integer(count) < 0) return cudaErrorInvalidValue;
-  copy_elements({to.data,
-                 to.element_bytes,
-                 to.version,
-                 1,
-                 to.type,
-                 0,
-                 0,
-                 {{1, integer(count), static_cast<ptrdiff_t>(to.element_bytes)}}},
-                value, {"cudaMemset"});
+  copy_elements(packed_like(to, to.data, bytes_of(count, to)), value, {"cudaMemset"});
   return cudaSuccess;
 }
 

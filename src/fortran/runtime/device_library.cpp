@@ -1,9 +1,9 @@
 // What device code needs of Fortran's runtime, and the warp operations that flang's cudadevice lacks. It is
 // compiled to bitcode for the host, as the program is, and goes to the device with it.
-#include "fortran/runtime/descriptor.h"
+#include "fortran/runtime/whole_array.h"
 
 #define NVVM(name) asm("llvm.nvvm." name)
-#define READ(name, special) [[gnu::const]] int name() NVVM("read.ptx.sreg." special)
+#define READ(name, special) [[gnu::const]] unsigned name() NVVM("read.ptx.sreg." special)
 
 namespace registers {
 
@@ -24,6 +24,11 @@ int shuffle_from(unsigned mask, int value, int lane, int bounds) NVVM("shfl.sync
 int shuffle_up(unsigned mask, int value, int lane, int bounds) NVVM("shfl.sync.up.i32");
 int shuffle_down(unsigned mask, int value, int lane, int bounds) NVVM("shfl.sync.down.i32");
 int shuffle_across(unsigned mask, int value, int lane, int bounds) NVVM("shfl.sync.bfly.i32");
+READ(workspace_high, "envreg1");
+READ(workspace_low, "envreg2");
+void wait_for_block(int barrier) NVVM("barrier.cta.sync.aligned.all");
+void wait_for_warp(unsigned mask) NVVM("bar.warp.sync");
+void fence() NVVM("membar.gl");
 unsigned active_lanes() NVVM("activemask");
 unsigned ballot(unsigned mask, bool value) NVVM("vote.ballot.sync");
 
@@ -85,6 +90,11 @@ long _anywarp_place_in_grid(int axis) {
                      : block_z() * threads_z() + thread_z();
 }
 
+long _anywarp_place_in_plane(int axis) {
+  return axis == 0 ? _anywarp_place_in_grid(0)
+                   : (block_z() * blocks_y() + block_y()) * threads_y() + thread_y();
+}
+
 long _anywarp_grid_extent(int axis) {
   return axis == 0   ? blocks_x() * threads_x()
          : axis == 1 ? blocks_y() * threads_y()
@@ -123,6 +133,25 @@ HINTS(ldcg, stcg)
 HINTS(ldcs, stcs)
 HINTS(ldcv, stwt)
 
+// These have Fortran's names, since their arguments are not C's.
+void anywarp_sync_thread_group_(const void* /*group*/) { wait_for_block(0); }
+void anywarp_sync_coalesced_group_(const void* /*group*/) { wait_for_warp(~0U); }
+
+// As in cooperative_groups.h: the blocks' shares add up to the word's top bit.
+void anywarp_sync_grid_group_(const void* /*group*/) {
+  auto* word = reinterpret_cast<unsigned*>(uint64_t{workspace_high()} << 32 | workspace_low()) + 1;
+  wait_for_block(0);
+  if ((thread_x() | thread_y() | thread_z()) == 0) {
+    fence();
+    const unsigned share =
+        (block_x() | block_y() | block_z()) == 0 ? 0x80000001U - blocks_x() * blocks_y() * blocks_z() : 1;
+    const unsigned before = __atomic_fetch_add(word, share, __ATOMIC_RELAXED);
+    while ((*static_cast<volatile unsigned*>(word) ^ before) >> 31 == 0) continue;
+    fence();
+  }
+  wait_for_block(0);
+}
+
 unsigned anywarp_activemask() { return active_lanes(); }
 unsigned anywarp_ballot(int value) { return ballot(active_lanes(), value != 0); }
 int anywarp_anythread(int value) { return anywarp_ballot(value) != 0 ? 1 : 0; }
@@ -159,6 +188,8 @@ FLOATS(float, 4, f, s)
 FLOATS(double, 8, , d)
 _Complex float _FortranAcpowi(_Complex float base, int exponent) { return power(base, exponent); }
 _Complex double _FortranAzpowi(_Complex double base, int exponent) { return power(base, exponent); }
+
+ANYWARP_WHOLE_ARRAYS()
 
 bool _FortranAIsContiguous(const Descriptor& array) { return array.is_contiguous(); }
 

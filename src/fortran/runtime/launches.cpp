@@ -100,25 +100,26 @@ void _anywarp_check_section(const Descriptor& array, const char* kernel) {
     stop({kernel}, "the launch", "an array section has gaps in its first dimension");
 }
 
-// The kernel is right for any shape. Each thread of a reduction leaves a result for the host, so those have
-// few.
+// Returns the number of threads.
 int64_t _anywarp_configure_loops(int64_t trips_x, int grid_x, int block_x, int64_t trips_y, int grid_y,
                                  int block_y, int64_t trips_z, int grid_z, int block_z,
-                                 const cudaStream_t* stream, int has_reductions) {
+                                 const cudaStream_t* stream, Spread spread) {
   const std::array<int64_t, 3> trips = {trips_x, trips_y, trips_z};
   std::array<int64_t, 3> grid = {grid_x, grid_y, grid_z}, block = {block_x, block_y, block_z};
   if (block[0] <= 0) block[0] = block[1] > 1 || block[2] > 1 || trips[0] <= 32 ? 32 : 128;
-  int64_t spare_blocks = has_reductions != 0 ? 4 * processors() : INT64_MAX, threads = 1;
+  int64_t spare_blocks = spread == Spread::Reducing ? 4 * processors() : INT64_MAX, threads = 1;
   for (int axis = 2; axis >= 0; --axis) {
     if (block[axis] <= 0) block[axis] = axis == 1 ? std::max<int64_t>(128 / block[0], 1) : 1;
-    const int64_t most = std::min(spare_blocks, axis == 0 ? INT32_MAX / block[0] : 65535);
+    const int64_t most =
+        std::min(spare_blocks, axis == 0 ? std::min<int64_t>(UINT32_MAX / block[0], INT32_MAX) : 65535);
     if (grid[axis] <= 0)
       grid[axis] = std::clamp<int64_t>((trips[axis] + block[axis] - 1) / block[axis], 1, most);
     spare_blocks = std::max<int64_t>(spare_blocks / grid[axis], 1);
     threads *= grid[axis] * block[axis];
   }
+  if (spread == Spread::Plane) grid[2] = std::max<int64_t>(trips[1] - 1, 0) / (grid[1] * block[1]) + 1;
   if (block[0] * block[1] * block[2] > 1024 || block[2] > 64 || std::max(grid[1], grid[2]) > 65535 ||
-      grid[0] * block[0] > INT32_MAX)
+      grid[0] * block[0] > UINT32_MAX)
     stop({}, "a kernel loop", "its grid or its block is too large");
   configure(dim3(grid[0], grid[1], grid[2]), dim3(block[0], block[1], block[2]), 0, stream);
   return threads;

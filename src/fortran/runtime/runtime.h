@@ -2,6 +2,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
+
 #include "fortran/runtime/descriptor.h"
 
 // The CUDA part of Fortran's runtime. flang's code calls the _FortranACUF functions, that of
@@ -21,6 +23,19 @@ inline void require(cudaError_t status, Place place, const char* action) {
 
 // What cudaforSetDefaultStream has chosen.
 inline thread_local cudaStream_t default_stream = nullptr;
+
+// Of adjacent elements, of the same type as the model.
+inline Descriptor packed_like(const Descriptor& model, void* data, size_t bytes) {
+  return {static_cast<char*>(data),
+          model.element_bytes,
+          model.version,
+          1,
+          model.type,
+          0,
+          0,
+          {{1, static_cast<ptrdiff_t>(bytes / std::max<size_t>(model.element_bytes, 1)),
+            static_cast<ptrdiff_t>(model.element_bytes)}}};
+}
 
 // From a scalar or an array of the same size, wherever each is. It is done when this returns.
 void copy_elements(const Descriptor& to, const Descriptor& from, Place place);

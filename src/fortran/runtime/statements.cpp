@@ -89,18 +89,6 @@ void assign(Descriptor& to, const Descriptor& from, Place place) {
   copy_elements(to, from, place);
 }
 
-Descriptor contiguous_like(const Descriptor& model, void* data, size_t bytes) {
-  return {static_cast<char*>(data),
-          model.element_bytes,
-          model.version,
-          1,
-          model.type,
-          0,
-          0,
-          {{1, static_cast<ptrdiff_t>(bytes / std::max<size_t>(model.element_bytes, 1)),
-            static_cast<ptrdiff_t>(model.element_bytes)}}};
-}
-
 [[gnu::constructor(150)]] void register_allocators() {
   Fortran::runtime::AllocatorRegistry& registry = Fortran::runtime::allocatorRegistry;
   registry.Register(static_cast<int>(Allocator::Pinned),
@@ -171,12 +159,12 @@ void _FortranACUFMemFree(void* memory, unsigned /*type*/, const char* /*file*/, 
 void _FortranACUFDataTransferPtrPtr(void* to, void* from, size_t bytes, unsigned /*direction*/,
                                     const char* file, int line) {
   const Descriptor byte = {nullptr, 1, 0, 0, 0, 0, 0, {}};
-  copy_elements(contiguous_like(byte, to, bytes), contiguous_like(byte, from, bytes), {file, line});
+  copy_elements(packed_like(byte, to, bytes), packed_like(byte, from, bytes), {file, line});
 }
 
 void _FortranACUFDataTransferPtrDesc(void* to, const Descriptor& from, size_t bytes, unsigned /*direction*/,
                                      const char* file, int line) {
-  copy_elements(contiguous_like(from, to, bytes), from, {file, line});
+  copy_elements(packed_like(from, to, bytes), from, {file, line});
 }
 
 #define TRANSFER(name, action)                                                                            \

@@ -15,6 +15,7 @@ import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import torch
 from torch.testing._internal.common_methods_invocations import op_db
@@ -22,8 +23,11 @@ from torch.utils._pytree import tree_leaves, tree_map
 
 TOLERANCES = {"float32": 1e-3, "float16": 2e-2, "bfloat16": 1e-1, "gradients": 2e-3}
 SECONDS_EACH = 240
+# The database gives functions of their vectors that do not depend on the signs.
+SIGN_IS_FREE = {"svd", "linalg.svd", "linalg.eig", "linalg.eigh"}
 OUTCOMES = {
     "match": "Matches the CPU",
+    "random": "Matches, apart from samples whose results are random or uninitialised",
     "differs": "Differs, and PyTorch does not expect its two devices to agree",
     "error": "Fails with an error",
     "wrong": "Gives other values",
@@ -48,10 +52,28 @@ def operators(mode):
 def is_comparable(op):
     """PyTorch's own comparison of its two devices leaves the others out."""
     skips = [d for d in op.decorators if getattr(d, "test_name", None) == "test_compare_cpu"]
-    is_skipped = any(
-        "Override" not in type(d).__name__ for skip in skips for d in skip.decorators if skip.active_if
-    )
-    return not (is_skipped or getattr(op, "has_nondeterministic_output", False))
+    return all("Override" in type(d).__name__ for skip in skips for d in skip.decorators if skip.active_if)
+
+
+def agree(got, wanted, tolerance):
+    """Returns why not, or nothing."""
+    try:
+        torch.testing.assert_close(
+            got, wanted, rtol=tolerance, atol=tolerance, equal_nan=True, check_device=False
+        )
+    except (AssertionError, TypeError) as error:
+        return " ".join(str(error).split())[:200]
+    return ""
+
+
+def is_random(op, sample, wanted, wants_gradients):
+    """The devices have different generators. The database seeds its random operators itself."""
+    seed = torch.manual_seed
+    for other in range(1, 9):
+        with mock.patch("torch.manual_seed", lambda value, other=other: seed(value and value + other)):
+            if agree(evaluate(op, sample, "cpu", wants_gradients), wanted, 0):
+                return True
+    return "empty" in op.name
 
 
 def copy_to(tensor, device):
@@ -72,7 +94,7 @@ def evaluate(op, sample, device, wants_gradients):
     if op.name == "tensor_split":  # its indices must stay on the CPU
         rest = sample.args
     result = op(first, *rest, **named)
-    if sample.output_process_fn_grad is not None and wants_gradients:
+    if sample.output_process_fn_grad is not None and (wants_gradients or op.name in SIGN_IS_FREE):
         result = sample.output_process_fn_grad(result)
     results = tree_leaves(tuple(result) if isinstance(result, tuple) else result)
     if wants_gradients:
@@ -99,14 +121,14 @@ def check(op, mode):
         except Exception as error:
             lines = str(error).strip().splitlines()
             return "error", next((line for line in lines if " error: " in line), lines[0])[:200]
-        try:
-            torch.testing.assert_close(
-                got, wanted, rtol=tolerance, atol=tolerance, equal_nan=True, check_device=False
-            )
-        except (AssertionError, TypeError) as error:
-            outcome, detail = "differs", " ".join(str(error).split())[:200]
-            if is_comparable(op):
-                return "wrong", detail
+        if not (difference := agree(got, wanted, tolerance)):
+            continue
+        if is_random(op, sample, wanted, mode == "gradients"):
+            outcome = "random" if outcome == "match" else outcome
+        elif is_comparable(op):
+            return "wrong", difference
+        else:
+            outcome, detail = "differs", difference
     return outcome, detail
 
 
