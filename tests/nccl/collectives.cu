@@ -166,6 +166,19 @@ RANK_CASE(work_is_in_stream_order_and_can_be_captured) {
   CHECK_CUDA(cudaGraphDestroy(graph));
 }
 
+// As llm.c does, which counts bytes for elements.
+RANK_CASE(an_allocations_padding_may_be_summed_too) {
+  int is_cpu = 0;
+  CHECK_CUDA(cudaDeviceGetAttribute(&is_cpu, cudaDevAttrHostNativeAtomicSupported, self.device));
+  int* value = nullptr;
+  CHECK_CUDA(cudaMallocManaged(&value, sizeof *value));
+  *value = self.rank;
+  CHECK_CUDA(
+      ncclAllReduce(value, value, is_cpu != 0 ? sizeof *value : 1, ncclInt, ncclSum, self.comm, self.stream));
+  CHECK_CUDA(cudaStreamSynchronize(self.stream));
+  EXPECT_EQ(*value, sum_at(self.ranks, 0));
+}
+
 RANK_CASE(inputs_can_be_scaled) {
   float factor = 1.0F + self.rank;
   const InStream<float> input(self, std::vector<float>(10, 2)), output(self, 10),

@@ -159,8 +159,11 @@ void check_buffer(const void* buffer, size_t bytes, const char* role) {
                                       CU_POINTER_ATTRIBUTE_MEMORY_TYPE};
   void* values[] = {&start, &size, &type};
   const auto last = reinterpret_cast<CUdeviceptr>(buffer) + bytes - 1;
-  // Neighbouring mappings can form one buffer.
-  for (auto address = reinterpret_cast<CUdeviceptr>(buffer); address <= last; address = start + size) {
+  // Neighbouring mappings can form one buffer. Programs also run into an allocation's padding, as a GPU lets
+  // them.
+  constexpr CUdeviceptr kPadding = 255;
+  for (auto address = reinterpret_cast<CUdeviceptr>(buffer); address <= last;
+       address = (start + size + kPadding) & ~kPadding) {
     check(cuPointerGetAttributes(std::size(attributes), attributes, values, address));
     if (type == 0)
       reject(CUDA_ERROR_INVALID_VALUE, "{}, of {} bytes at {}, is not all in memory that CUDA knows", role,

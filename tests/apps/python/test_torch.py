@@ -188,3 +188,18 @@ def test_extension_is_built_by_our_compiler(tmp_path):
     for dtype in (torch.float16, torch.float32):
         values = torch.arange(300, dtype=dtype)
         assert torch.equal(extension.scaled(values.cuda(), 3).cpu(), values * 3)
+
+
+def test_data_parallel_on_two_ranks():
+    launcher = [
+        sys.executable,
+        "-m",
+        "torch.distributed.run",
+        "--nproc-per-node=2",
+        "--master-addr=127.0.0.1",
+    ]
+    script = Path(__file__).with_name("data_parallel.py")
+    output = subprocess.run(
+        [*launcher, script], stdout=subprocess.PIPE, text=True, check=True, timeout=600
+    ).stdout
+    assert output.count("agree") == 2
