@@ -29,8 +29,10 @@ ln -s ../../lib/anywarp/share/doc/anywarp "$root/usr/share/doc/"
 ln -s ../../../lib/anywarp/share/bash-completion/completions/anywarp "$root/usr/share/bash-completion/completions/"
 
 touch "$stage/debian/control"
+# Only those who use Fortran or MPI need those programs' libraries.
+shopt -s extglob
 libraries=$(cd "$stage" && dpkg-shlibdeps -O --warnings=0 --ignore-missing-info \
-  debian/anywarp/usr/lib/anywarp/{bin/anywarp,libexec/*,lib/*.so})
+  debian/anywarp/usr/lib/anywarp/{bin/anywarp,libexec/!(*-fortran|*-mpi),lib/*.so})
 architecture=$(dpkg --print-architecture)
 cat >"$root/DEBIAN/control" <<END
 Package: anywarp
@@ -41,8 +43,8 @@ Priority: optional
 Maintainer: The anywarp contributors
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: clang-22, lld-22, llvm-22, ${libraries#shlibs:Depends=}
-Recommends: libdnnl2 | libdnnl3
-Suggests: gdb, clangd-22, libomp-22-dev, libvulkan1
+Recommends: libdnnl2 | libdnnl3, libgloo0
+Suggests: flang-22, openmpi-bin, gdb, clangd-22, libomp-22-dev, libvulkan1
 Description: open CUDA implementation for CPUs
  Builds and runs unmodified CUDA programs without NVIDIA hardware or software.
 END

@@ -119,6 +119,10 @@ refusals() {
   in_loop "'s' carries a value between iterations" 's = s + a(i); a(i) = s'
   in_loop "'s' carries a value between iterations" 's = a(i) - s'
   in_loop "the host would not see this value of 's'" 'if (a(i) > 0) s = 1'
+  printf '%s\n' 'real, device :: a(9)' 'n = a(1)' end >bad.cuf
+  expect 1 'bad.cuf:2: .*cannot also convert' "$anywarp" fc -c bad.cuf
+  printf '%s\n' 'character(2), device :: a(9)' end >bad.cuf
+  expect 1 'bad.cuf:1: text on the device must be' "$anywarp" fc -c bad.cuf
   expect 1 "no option '-Mbogus'" "$anywarp" fc -Mbogus bad.cuf
   expect 1 "the GPU option 'managed' is not supported" "$anywarp" fc -gpu=cc80,managed bad.cuf
   expect 1 "there is no file 'absent.cuf'" "$anywarp" fc absent.cuf

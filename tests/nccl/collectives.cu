@@ -27,6 +27,7 @@ Wide<T> reduced(int ranks, size_t index, ncclRedOp_t op) {
   Wide<T> result = input_of<T>(0, index, op);
   for (int rank = 1; rank < ranks; ++rank) {
     const Wide<T> other = input_of<T>(rank, index, op);
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number
     const auto a = static_cast<Wrapping>(result), b = static_cast<Wrapping>(other);
     result = op == ncclMax   ? std::max(result, other)
              : op == ncclMin ? std::min(result, other)
@@ -51,6 +52,7 @@ void check_type(const Rank& self, ncclDataType_t type, double rounding = 0) {
     CHECK_CUDA(ncclReduceScatter(input, share, kShare, type, op, self.comm, self.stream));
     const auto expect = [&](const char* name, const std::vector<T>& got, size_t first) {
       std::vector<Wide<T>> wide;
+      wide.reserve(got.size());
       for (const T value : got) wide.push_back(static_cast<Wide<T>>(value));
       const double tolerance = op == ncclAvg && self.ranks == 3 ? rounding : 0;
       expect_each(

@@ -41,7 +41,7 @@ struct Traced {
       values[0] = (uint64_t)value;
     } else if constexpr (std::is_scalar_v<T>) {
       kind = std::is_unsigned_v<T> ? Unsigned : Signed;
-      values[0] = static_cast<uint64_t>(value);
+      values[0] = static_cast<uint64_t>(value);  // NOLINT(bugprone-signed-char-misuse): it is a number
     } else if constexpr (requires { value.z; }) {
       kind = Triple;
       values[0] = value.x;

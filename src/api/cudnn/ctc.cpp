@@ -3,7 +3,7 @@
 namespace anywarp::cudnn {
 namespace {
 
-const Tensor& checked(const Tensor& input) {
+Tensor checked(const Tensor& input) {
   if (input.rank != 3 || input.format != input.compute())
     reject(CUDA_ERROR_INVALID_VALUE, "the input must be floats or doubles, as [steps, samples, classes]");
   return input;

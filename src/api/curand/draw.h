@@ -162,7 +162,7 @@ ANYWARP_BOTH void draw_quasi(const QuasiDraw& draw, uint32_t dimension, uint64_t
   constexpr unsigned kBits = 8 * sizeof(Word);
   const Word* directions = static_cast<const Word*>(draw.directions) + dimension * kBits;
   Word bits = draw.scrambles != nullptr ? static_cast<const Word*>(draw.scrambles)[dimension] : 0;
-  const auto position = static_cast<Word>(draw.first_point + point);
+  const Word position = draw.first_point + point;
   for (Word gray = position ^ position >> 1; gray != 0; gray >>= 1, ++directions)
     bits ^= gray & 1 ? *directions : 0;
 

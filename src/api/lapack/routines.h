@@ -54,6 +54,7 @@ class Arguments {
   void add(Integer value) {
     if (static_cast<int64_t>(value) > INT32_MAX)
       throw std::length_error("the matrix is too large for LAPACK's integers");
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a job's letter is ASCII
     add(&(values_.at(count_) = static_cast<int>(value)));
   }
   // Its address, and then its leading dimension.

@@ -53,6 +53,7 @@ class PinnedMemory {
 };
 
 void copy_rows(const Queue& queue, uint64_t to, uint64_t from, const Operand& shape) {
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the memory types are set next
   CUDA_MEMCPY2D copy = {};
   copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
   copy.srcDevice = from;

@@ -81,6 +81,14 @@ Value FirBuilder::allocate(StringRef content, ValueRange extents) {
       ->getResult(0);
 }
 
+Value FirBuilder::allocate_at_start(StringRef content) {
+  const InsertionGuard guard(*this);
+  Operation* function = getBlock()->getParentOp();
+  while (!is_one_of(function, {"func.func", "cuf.kernel"})) function = function->getParentOp();
+  setInsertionPointToStart(&function->getRegion(0).front());
+  return allocate(content);
+}
+
 Operation* FirBuilder::find_symbol(StringRef name) {
   for (Operation& operation : module_) {
     if (operation.getAttr("sym_name") == getStringAttr(name)) return &operation;

@@ -57,6 +57,8 @@ class FirBuilder : public mlir::OpBuilder {
   Value address(Value value) { return convert(value, type("!fir.ref<i8>")); }
   Value null() { return make("fir.zero_bits", {}, type("!fir.ref<i8>"))->getResult(0); }
   Value allocate(StringRef type, ValueRange extents = {});
+  // Once for the whole function.
+  Value allocate_at_start(StringRef type);
   // It declares the function if that is new.
   Value call(StringRef function, ValueRange arguments, Type result = {});
   // At the end of the module. Its region is empty, and set_signature completes it.

@@ -50,7 +50,7 @@ class Outliner {
 
     SmallVector<Value> partial_results;
     for (const auto& [variable, reduction, number, bytes] : reductions) {
-      const Value identity = allocate_on_host(inside("ref", text_of(variable.getType())));
+      const Value identity = host_.allocate_at_start(inside("ref", text_of(variable.getType())));
       partial_results.push_back(host_.call(
           "_anywarp_start_reduction",
           {host_.address(identity), host_.word(reduction), host_.word(number), host_.word(bytes), threads},
@@ -97,12 +97,6 @@ class Outliner {
                        std::to_string(loops_->getLoc()->findInstanceOf<mlir::FileLineColLoc>().getLine());
     while (host_.find_symbol(name) != nullptr) name += "_";
     return name;
-  }
-
-  Value allocate_on_host(StringRef type) {
-    const mlir::OpBuilder::InsertionGuard guard(host_);
-    host_.setInsertionPointToStart(&host_function()->getRegion(0).front());
-    return host_.allocate(type);
   }
 
   // Returns the number of threads.

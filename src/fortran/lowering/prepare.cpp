@@ -1,5 +1,7 @@
 #include <mlir/Parser/Parser.h>
 
+#include <cstring>
+
 #include "fortran/contract.h"
 #include "fortran/lowering/fir.h"
 #include "fortran/lowering/steps.h"
@@ -31,10 +33,8 @@ SmallVector<Operation*> all_named(mlir::ModuleOp module, StringRef name) {
 std::string procedure_kind(Operation* function) { return word_of(function->getAttr("cuf.proc_attr")); }
 
 bool is_in_device_code(Operation* operation) {
-  while (name_of(operation->getParentOp()) != "func.func") {
-    if (name_of(operation = operation->getParentOp()) == "cuf.kernel") return true;
-  }
-  const std::string kind = procedure_kind(operation->getParentOp());
+  while (!is_one_of(operation, {"func.func", "cuf.kernel"})) operation = operation->getParentOp();
+  const std::string kind = name_of(operation) == "cuf.kernel" ? "global" : procedure_kind(operation);
   return !kind.empty() && kind != "host";
 }
 
@@ -111,6 +111,37 @@ void restore_allocator(Operation* allocation) {
     refuse(allocation, "an allocatable variable is not supported in device code");
   builder.call("_anywarp_set_allocator",
                {builder.address(allocation->getOperand(0)), builder.word(allocator)});
+}
+
+// flang would copy a logical constant as one byte, and give text or a derived type to one element only.
+void mend_transfer(Operation* transfer) {
+  FirBuilder builder(transfer);
+  Value source = transfer->getOperand(0);
+  const std::string target = text_of(transfer->getOperand(1).getType());
+  if (source.getType().isInteger(1)) {
+    const std::string type = target.substr(target.rfind("!fir.logical"), std::strlen("!fir.logical<4>"));
+    const Value value = builder.convert(source, builder.type(type));
+    source = builder.allocate_at_start(type);
+    builder.make("fir.store", {value, source});
+  }
+  const std::string content = inside("ref", text_of(source.getType()));
+  const bool is_text = content.starts_with("!fir.char") && content.find('?') == std::string::npos;
+  if (is_text || (content.starts_with("!fir.type") && inside("ref", target) != content))
+    source = builder
+                 .make("fir.embox", source, builder.type("!fir.box<" + content + ">"),
+                       builder.groups({1, 0, 0, 0, 0}))
+                 ->getResult(0);
+  transfer->setOperand(0, source);
+}
+
+// flang would allocate one character for each element.
+void check_local_variable(Operation* variable) {
+  const std::string type = text_of(variable->getAttrOfType<mlir::TypeAttr>("in_type").getValue());
+  const std::string text =
+      inside("char", StringRef(StringRef(type).starts_with("!fir.array") ? inside("array", type) : type)
+                         .ltrim("0123456789?x"));
+  if (text.find(',') != std::string::npos)
+    refuse(variable, "text on the device must be allocatable, in a module, or of single characters");
 }
 
 // flang would take a pointer for an allocatable.
@@ -207,6 +238,8 @@ std::string prepare(const std::string& fir_file) {
         {"cuf.shared_memory", lower_shared},
         {"cuf.allocate", restore_allocator},
         {"cuf.deallocate", lower_deallocation},
+        {"cuf.data_transfer", mend_transfer},
+        {"cuf.alloc", check_local_variable},
         {"nvvm.", lower_gpu_operation},
         {"builtin.unrealized_conversion_cast", lower_cast},
         {"cuf.kernel", outline_loops}};

@@ -42,7 +42,7 @@ using anywarp::fortran::Descriptor;
 template <auto kShuffle, typename T>
 T shuffle(T value, int lane, int width) {
   struct Words {
-    int words[sizeof(T) / sizeof(int)];
+    int words[sizeof(T) / 4];
   } parts = __builtin_bit_cast(Words, value);
   for (int& word : parts.words)
     word = kShuffle(~0U, word, lane, (32 - width) << 8 | (kShuffle == shuffle_up ? 0 : 31));

@@ -61,13 +61,12 @@ T combine(Reduction reduction, T a, T b) {
 }
 
 void with_type(Number number, int bytes, const auto& action) {
-  if (number == Number::Real) return bytes == 4 ? action(float()) : action(double());
-  if (number == Number::Complex)
-    return bytes == 8 ? action(std::complex<float>()) : action(std::complex<double>());
-  bytes == 1   ? action(int8_t())
-  : bytes == 2 ? action(int16_t())
-  : bytes == 4 ? action(int32_t())
-               : action(int64_t());
+  const auto try_each = [&]<typename... Types>(Number kind, Types... zeros) {
+    ((kind == number && sizeof zeros == static_cast<size_t>(bytes) ? action(zeros) : void()), ...);
+  };
+  try_each(Number::Integer, int8_t(), int16_t(), int32_t(), int64_t());
+  try_each(Number::Real, 0.0F, 0.0);
+  try_each(Number::Complex, std::complex<float>(), std::complex<double>());
 }
 
 }  // namespace

@@ -98,6 +98,7 @@ std::optional<RegionFacts> Regions::find_near(Address address, uint64_t distance
 std::vector<std::shared_ptr<Region>> Regions::all() const {
   const std::shared_lock lock(mutex_);
   std::vector<std::shared_ptr<Region>> list;
+  list.reserve(live_.size());
   for (const auto& [start, region] : live_) list.push_back(region);
   std::ranges::reverse(list);
   return list;

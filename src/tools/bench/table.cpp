@@ -11,7 +11,8 @@ namespace {
 std::string amount(double value, std::string_view unit) {
   constexpr const char* kPrefixes[] = {"n", "u", "m", "", "k", "M", "G", "T", "P", "E"};
   size_t prefix = 0;
-  for (value *= 1e9; value >= 999.5 && prefix + 1 < std::size(kPrefixes); value /= 1000) ++prefix;
+  value *= 1e9;
+  for (; value >= 999.5 && prefix + 1 < std::size(kPrefixes); ++prefix) value /= 1000;
   return fmt::format("{:.{}f} {}{}", value,
                      value >= 99.95   ? 0
                      : value >= 9.995 ? 1

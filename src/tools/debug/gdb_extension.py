@@ -196,7 +196,7 @@ def is_stand_in(location: gdb.BreakpointLocation, line: int, wanted: int) -> boo
     block = gdb.block_for_pc(location.address)
     while block is not None and block.function is None:
         block = block.superblock
-    if block is None or line == wanted:
+    if block is None or block.function is None or line == wanted:
         return False
     first_line = block.function.line or gdb.find_pc_line(block.start).line
     return wanted < first_line

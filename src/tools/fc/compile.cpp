@@ -15,9 +15,13 @@ namespace anywarp::fc {
 namespace {
 
 namespace fs = std::filesystem;
-using cc::operator+;
-using cc::operator+=;
 using cc::path_argument;
+
+constexpr std::pair<const char*, const char*> kObscureErrors[] = {
+    {"'cuf.data_transfer' op expect.*",
+     "this transfer from device data cannot also convert it, or take a vector subscript"},
+    {"'cuf.kernel(_launch)?' op stream.*", "the stream must be a variable of kind cuda_stream_kind"},
+};
 
 fs::path own_folder() { return install_prefix() / "lib/anywarp/fortran"; }
 std::string helper() { return install_prefix() / "libexec/anywarp-fortran"; }
@@ -84,7 +88,10 @@ class Compilation {
         std::min({text.find("PLEASE submit a bug report"), text.find("module attributes {"), text.size()}));
     static const std::regex kPlace(
         R"re((?:error: )?loc\("([^"]*)":(\d+):\d+\): (?:error: )?(?:\S+\.(?:cpp|h):\d+: )?)re");
-    fmt::print(stderr, "{}", std::regex_replace(text, kPlace, "$1:$2: error: "));
+    text = std::regex_replace(text, kPlace, "$1:$2: error: ");
+    for (const auto& [pattern, meaning] : kObscureErrors)
+      text = std::regex_replace(text, std::regex(pattern), meaning);
+    fmt::print(stderr, "{}", text);
     if (status.signal != 0 && text.find("error") == std::string::npos)
       fail(ErrorKind::Internal, "a tool crashed on {}; -v shows which", source_.string());
     if (status.exit_code != 0) throw ToolFailed();

@@ -9,9 +9,8 @@ namespace anywarp {
 namespace {
 
 namespace fs = std::filesystem;
-using cc::Arguments;
+using namespace fc;
 using cc::Goal;
-using cc::operator+;
 
 // `anywarp cc` takes the other languages, and links. Device code is always relocatable, as with nvfortran.
 int build(const fc::Options& options) {

@@ -10,8 +10,6 @@
 namespace anywarp::fc {
 namespace {
 
-using cc::operator+=;
-
 Arguments split_at_commas(const std::string& list) {
   Arguments words;
   std::istringstream text(list);

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "tools/cc/options.h"
+#include "tools/cc/command_lines.h"
 
 namespace anywarp::fc {
 
 using cc::Arguments;
+using cc::operator+;
+using cc::operator+=;
 
 // An nvfortran command line, checked.
 struct Options {

@@ -118,7 +118,7 @@ def check(op, mode):
             continue
         try:
             got = evaluate(op, sample, "cuda", mode == "gradients")
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 (any failure is an outcome)
             lines = str(error).strip().splitlines()
             return "error", next((line for line in lines if " error: " in line), lines[0])[:200]
         if not (difference := agree(got, wanted, tolerance)):

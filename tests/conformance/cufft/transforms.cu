@@ -81,7 +81,7 @@ struct Problem {
     if (kind == ToReal) {
       input = wanted;
       for (size_t i = 0; i < signal.size(); ++i)
-        wanted[i] = signal[i] * static_cast<double>(count() / sizes[0]);
+        wanted[i] = signal[i] * (static_cast<double>(count()) / sizes[0]);
     }
     constexpr double kGap = 1024;
     std::vector<R> stored;

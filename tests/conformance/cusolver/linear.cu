@@ -147,7 +147,7 @@ SOLVER_CASE(symmetric_indefinite) {
 TEST_CASE(settings) {
   const Solver solver;
   cudaStream_t stream = nullptr;
-  cusolverDeterministicMode_t mode = {};
+  cusolverDeterministicMode_t mode = unwritten<cusolverDeterministicMode_t>();
   int version = 0, major = 0;
   CHECK_CUDA(cusolverDnGetStream(solver, &stream));
   CHECK_CUDA(cusolverDnSetDeterministicMode(solver, CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS));

@@ -175,10 +175,10 @@ template <typename Void>
 struct Facts {
   int64_t rows = 0, columns = 0, count = 0;
   Void *first = nullptr, *second = nullptr, *values = nullptr;
-  cusparseIndexType_t first_type = {}, second_type = {};
+  auto first_type = unwritten<cusparseIndexType_t>(), second_type = first_type;
   cusparseIndexBase_t base = {};
   cudaDataType type = {};
-  cusparseOrder_t order = {};
+  auto order = unwritten<cusparseOrder_t>();
 };
 
 template <typename Void, typename Descriptor, typename Create, typename Get>
@@ -263,7 +263,7 @@ TEST_CASE(descriptors_change) {
                             &f.first_type, &f.second_type, &f.base, &f.type));
   EXPECT(f.first == other && f.second == other + 4 && f.values == other + 8);
 
-  cusparseFormat_t format = {};
+  auto format = unwritten<cusparseFormat_t>();
   cusparseIndexBase_t base = {}, vector_base = {};
   cusparseFillMode_t fill = CUSPARSE_FILL_MODE_UPPER, kept = {};
   int batches = 0, dense_batches = 0;

@@ -130,9 +130,11 @@ bool is_wanted() {
 
 // Only workers call this, and they never end.
 double* own_buffer() {
-  static thread_local void* buffer = nullptr;
-  if (buffer == nullptr && (buffer = std::aligned_alloc(kHugePage, kBufferBytes)) != nullptr)
-    madvise(buffer, kBufferBytes, MADV_HUGEPAGE);
+  static thread_local void* buffer = [] {
+    void* memory = std::aligned_alloc(kHugePage, kBufferBytes);
+    if (memory != nullptr) madvise(memory, kBufferBytes, MADV_HUGEPAGE);
+    return memory;
+  }();
   return static_cast<double*>(buffer);
 }
 
