@@ -42,6 +42,25 @@ __device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacc
 // RECURSION: thread mode: it calls fibonacci(int), which is recursive
 extern "C" __global__ void recurse(int* data) { data[threadIdx.x] = fibonacci(data[threadIdx.x]); }
 
+__device__ __noinline__ int look_up(const int* data, int index) {
+  int table[9];
+  for (int i = 0; i < 9; ++i) table[i] = data[i];
+  return table[index % 9];
+}
+
+__device__ __noinline__ int scramble(const int* data, int value) {
+#pragma unroll
+  for (int round = 0; round < 1000; ++round) value = (value ^ value >> 3) * 77 + round;
+  return look_up(data, value);
+}
+
+// TEST: MANY_COPIES call_often 64 avx2
+// MANY_COPIES: thread mode: it calls scramble(int const*, int), which is recursive or too large to inline
+extern "C" __global__ void call_often(int* data) {
+#pragma unroll
+  for (int call = 0; call < 64; ++call) data[threadIdx.x] = scramble(data, data[call]);
+}
+
 __device__ void barrier_on_each_side(int* data, bool first) {
   if (first) {
     data[0] = 1;

@@ -15,6 +15,8 @@ namespace anywarp {
 namespace {
 
 constexpr uint64_t kMaxInlinedInstructions = 30'000;
+// Compile time grows faster than a kernel's size: many copies of a long function can take minutes.
+constexpr uint64_t kSmallInstructions = 3'000, kMaxCopiedInstructions = 150'000;
 constexpr uint64_t kMaxKernelInstructions = 2'000'000;
 
 void refuse_recursion(llvm::Module& module) {
@@ -41,7 +43,10 @@ void mark_functions_to_inline(llvm::Module& module, const KeepsWhole& keeps_whol
 
     uint64_t size = function->getInstructionCount();
     for (const auto& [call, callee] : node) size += inlined_sizes.lookup(callee->getFunction());
-    if (size > kMaxInlinedInstructions && !function->hasOneUse()) continue;
+    const bool is_large =
+        size > kMaxInlinedInstructions ||
+        (size > kSmallInstructions && size * function->getNumUses() > kMaxCopiedInstructions);
+    if (is_large && !function->hasOneUse()) continue;
     inlined_sizes[function] = size;
     function->removeFnAttr(llvm::Attribute::NoInline);
     function->addFnAttr(llvm::Attribute::AlwaysInline);

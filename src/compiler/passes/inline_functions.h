@@ -13,7 +13,7 @@ namespace anywarp {
 using KeepsWhole = std::function<bool(const llvm::Function&)>;
 
 // Inlines all other functions, except those that are recursive or would be huge with their own callees
-// inlined.
+// inlined, or with all their copies.
 void inline_functions(llvm::Module& module, const KeepsWhole& keeps_whole = nullptr);
 
 // Inlines what is left into the kernel, and changes nothing else. Throws for recursion, or past a size limit.

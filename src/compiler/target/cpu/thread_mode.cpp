@@ -72,6 +72,8 @@ class ThreadLowering {
       builder_.SetInsertPoint(instruction);
       if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(instruction)) {
         lower_local_variable(*variable);
+      } else if (instruction->isLifetimeStartOrEnd()) {
+        instruction->eraseFromParent();  // Inlining adds them, and they can name only a variable itself.
       } else if (is_access(*instruction)) {
         give_way_before(*instruction, is_repeated);
         lower_access(*instruction);
