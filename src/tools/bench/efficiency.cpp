@@ -120,6 +120,8 @@ std::vector<std::string> with_peaks(const std::vector<std::string>& benchmarks) 
   for (const char* name : kBenchmarks) {
     if (benchmarks.empty() || wanted.contains(name)) ordered.emplace_back(name);
   }
+  // A long solve can meet a faster machine than the peak before it did.
+  if (ordered.back() == "linpack") ordered.emplace_back("fp64");
   return ordered;
 }
 

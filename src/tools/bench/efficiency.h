@@ -14,7 +14,7 @@ using DataSheet = std::map<std::string, double>;
 // From entries such as fp64-vector=47.9T. Throws Error.
 DataSheet read_data_sheet(const std::vector<std::string>& entries);
 
-// The benchmarks that give these their denominators, and then these.
+// The benchmarks that give these their denominators, and these, in the order to run them.
 std::vector<std::string> with_peaks(const std::vector<std::string>& benchmarks);
 
 // Empty for a name that no figure has.

@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <ctime>
-#include <fstream>
 #include <sstream>
 
 #include "runtime/device/backends.h"
@@ -94,12 +94,13 @@ class Listener {
   void take(const Fields& fields) {
     if (fields[0] == "device") return start(fields);
     if (run_ && fields[0] == "figure" && fields.size() == 8 && !unit_of(fields[1]).empty()) {
-      run_->figures.push_back({fields[1], unit_of(fields[1]), std::stod(fields[2]), std::stod(fields[3]),
-                               std::stoll(fields[6]), fields[7]});
-      spans_.emplace_back(std::stod(fields[4]), std::stod(fields[5]));
+      keep_best({fields[1], unit_of(fields[1]), std::stod(fields[2]), std::stod(fields[3]),
+                 std::stoll(fields[6]), fields[7]},
+                {std::stod(fields[4]), std::stod(fields[5])});
       if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "anywarp: measured {}\n", fields[1]);
     } else if (run_ && fields[0] == "missing" && fields.size() == 3) {
-      run_->missing.push_back({fields[1], fields[2]});
+      if (std::ranges::count(run_->missing, fields[1], &Missing::name) == 0)
+        run_->missing.push_back({fields[1], fields[2]});
     } else {
       fmt::print(stderr, "{}\n", printable(fields[0]));
     }
@@ -108,10 +109,9 @@ class Listener {
   std::optional<Run> finish() {
     if (!run_) return std::nullopt;
     meter_->stop();
-    for (size_t index = 0; index < spans_.size(); ++index) {
-      Figure& figure = run_->figures[index];
-      const std::optional<double> watts =
-          options_.watts ? options_.watts : meter_->watts(spans_[index].first, spans_[index].second);
+    for (Figure& figure : run_->figures) {
+      const auto [start, end] = spans_.at(figure.name);
+      const std::optional<double> watts = options_.watts ? options_.watts : meter_->watts(start, end);
       if (watts && figure.unit == "FLOP/s")
         figure.power = {*watts, figure.sustained / *watts, options_.watts ? "--watts" : meter_->source()};
     }
@@ -119,6 +119,16 @@ class Listener {
   }
 
  private:
+  using Span = std::pair<double, double>;
+
+  // Only peaks are measured twice.
+  void keep_best(const Figure& figure, Span span) {
+    const auto earlier = std::ranges::find(run_->figures, figure.name, &Figure::name);
+    if (earlier != run_->figures.end() && earlier->value >= figure.value) return;
+    *(earlier != run_->figures.end() ? &*earlier : &run_->figures.emplace_back()) = figure;
+    spans_[figure.name] = span;
+  }
+
   void start(const Fields& fields) {
     if (fields.size() != 9 || fields[1] != "1")
       fail(ErrorKind::InvalidInput, "the measuring program is from another version of anywarp");
@@ -150,7 +160,7 @@ class Listener {
   const std::vector<Sensor> sensors_;
   std::optional<Run> run_;
   std::optional<Meter> meter_;
-  std::vector<std::pair<double, double>> spans_;  // of the figures
+  std::map<std::string, Span> spans_;  // of the figures
 };
 
 }  // namespace

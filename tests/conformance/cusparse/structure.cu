@@ -175,10 +175,10 @@ template <typename Void>
 struct Facts {
   int64_t rows = 0, columns = 0, count = 0;
   Void *first = nullptr, *second = nullptr, *values = nullptr;
-  auto first_type = unwritten<cusparseIndexType_t>(), second_type = first_type;
+  cusparseIndexType_t first_type = unwritten<cusparseIndexType_t>(), second_type = first_type;
   cusparseIndexBase_t base = {};
   cudaDataType type = {};
-  auto order = unwritten<cusparseOrder_t>();
+  cusparseOrder_t order = unwritten<cusparseOrder_t>();
 };
 
 template <typename Void, typename Descriptor, typename Create, typename Get>
