@@ -85,8 +85,8 @@ page() {
   "$anywarp" bench --compare "$here/version1.json" --json >again.json
   jq -e --slurpfile saved "$here/version1.json" 'contains($saved[0])' again.json >/dev/null || failed=1
   local size='(.figures[] | select(.name == "linpack") | .size)'
-  { printf '\xef\xbb\xbf' && jq '.ranks *= 2 | .label = "</script><img src=x>"' "$here/version1.json" | sed 's/$/\r/'; } >strong.json
-  jq ".ranks *= 4 | $size *= 2 | .label = \"\"" "$here/version1.json" >weak.json
+  { printf '\xef\xbb\xbf' && jq '.ranks *= 2 | .multiprocessors *= 2 | .label = "</script><img src=x>"' "$here/version1.json" | sed 's/$/\r/'; } >strong.json
+  jq ".ranks *= 4 | .multiprocessors *= 4 | $size *= 2 | .label = \"\"" "$here/version1.json" >weak.json
   expect 0 '^weak$' "$anywarp" bench --compare "$here/version1.json" strong.json weak.json --html page.html
 
   show_page page.html

@@ -26,7 +26,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, name, unit, value, sustained, size, n
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ratio, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Missing, name, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, anywarp_version, date, label, device, ranks, hosts, devices, cards,
-                                   devices_per_card, figures, ratios, missing)
+                                   devices_per_card, multiprocessors, figures, ratios, missing)
 
 namespace {
 

@@ -130,7 +130,7 @@ class Listener {
   }
 
   void start(const Fields& fields) {
-    if (fields.size() != 9 || fields[1] != "1")
+    if (fields.size() != 10 || fields[1] != "1")
       fail(ErrorKind::InvalidInput, "the measuring program is from another version of anywarp");
     Run& run = run_.emplace(Run{ANYWARP_VERSION,
                                 current_date(),
@@ -141,6 +141,7 @@ class Listener {
                                 std::stoi(fields[6]),
                                 std::stoi(fields[7]),
                                 std::stoi(fields[8]),
+                                std::stoi(fields[9]),
                                 {},
                                 {},
                                 {}});

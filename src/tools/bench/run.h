@@ -58,6 +58,7 @@ struct Run {
   int devices = 1;
   int cards = 1;
   int devices_per_card = 1;
+  int multiprocessors = 1;  // of all the devices
   std::vector<Figure> figures;
   std::vector<Ratio> ratios;
   std::vector<Missing> missing;

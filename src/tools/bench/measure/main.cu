@@ -37,21 +37,23 @@ void choose_device() {
   struct Place {
     char host[256];
     cudaUUID_t uuid;
+    int multiprocessors;
     int card;  // negative for one that holds no other device
-  } own = {{}, device.uuid, on_card > 1 ? device.multiGpuBoardGroupID : -1};
+  } own = {{}, device.uuid, device.multiProcessorCount, on_card > 1 ? device.multiGpuBoardGroupID : -1};
   gethostname(own.host, sizeof own.host - 1);
   std::set<std::string> hosts, devices, cards;
+  int multiprocessors = 0;
   for (const Place& place : job::gather(own)) {
     const std::string host = place.host, uuid(place.uuid.bytes, sizeof place.uuid.bytes);
     hosts.insert(host);
-    devices.insert(host + uuid);
+    if (devices.insert(host + uuid).second) multiprocessors += place.multiprocessors;
     cards.insert(host + '/' + (place.card < 0 ? uuid : std::to_string(place.card)));
   }
   char bus[32] = "";
   CHECK(cudaDeviceGetPCIBusId(bus, sizeof bus, chosen));
   if (job::rank() == 0)
-    std::printf("device\t%d\t%s\t%s\t%d\t%zu\t%zu\t%zu\t%d\n", kProtocol, device.name, bus, job::ranks(),
-                hosts.size(), devices.size(), cards.size(), on_card);
+    std::printf("device\t%d\t%s\t%s\t%d\t%zu\t%zu\t%zu\t%d\t%d\n", kProtocol, device.name, bus, job::ranks(),
+                hosts.size(), devices.size(), cards.size(), on_card, multiprocessors);
 }
 
 void measure(int count, char** arguments) {
