@@ -2,7 +2,8 @@
 find_program(ANYWARP_FLANG flang PATHS ${ANYWARP_LLVM_bindir} NO_DEFAULT_PATH)
 find_library(ANYWARP_LIBMLIR NAMES MLIR libMLIR.so.22.1 PATHS ${ANYWARP_LLVM_libdir} NO_DEFAULT_PATH)
 find_file(ANYWARP_MLIR_HEADER mlir/IR/Builders.h PATHS ${ANYWARP_LLVM_includedir} NO_DEFAULT_PATH)
-if(NOT ANYWARP_FLANG OR NOT ANYWARP_LIBMLIR OR NOT ANYWARP_MLIR_HEADER)
+# flang cannot instrument a program, which the sanitizers' libraries need.
+if(ANYWARP_SANITIZE OR NOT ANYWARP_FLANG OR NOT ANYWARP_LIBMLIR OR NOT ANYWARP_MLIR_HEADER)
   message(STATUS "flang or MLIR is missing, so `anywarp fc` will only say what to install")
   return()
 endif()
@@ -33,8 +34,6 @@ add_custom_command(
   VERBATIM)
 
 add_library(anywarp_module_folder MODULE modules/module_folder.cpp)
-target_compile_options(anywarp_module_folder PRIVATE -fno-sanitize=all)
-target_link_options(anywarp_module_folder PRIVATE -fno-sanitize=all)
 set_target_properties(anywarp_module_folder PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder}/bin)
 set(module_folder ${folder}/include/flang)
 file(MAKE_DIRECTORY ${module_folder})
@@ -64,12 +63,10 @@ add_custom_command(
           ${PROJECT_SOURCE_DIR}/include/driver_types.h
   VERBATIM)
 
-# Users' programs link it, and they have no sanitizer.
 add_library(anywarp_fortran STATIC
   runtime/copies.cpp runtime/cudafor.cpp runtime/launches.cpp runtime/statements.cpp runtime/variables.cpp
   cublas.o cudafor.o ${folder}/device_library.bc)
 target_include_directories(anywarp_fortran PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
-target_compile_options(anywarp_fortran PRIVATE -fno-sanitize=all)
 set_target_properties(anywarp_fortran PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${folder})
 
 add_custom_target(anywarp_fortran_toolchain)
