@@ -40,7 +40,7 @@ file(MAKE_DIRECTORY ${module_folder})
 file(GLOB flangs_modules RELATIVE ${ANYWARP_LLVM_includedir}/flang ${ANYWARP_LLVM_includedir}/flang/*.mod)
 list(REMOVE_ITEM flangs_modules cooperative_groups.mod cudadevice.mod)
 foreach(name IN LISTS flangs_modules)
-  file(CREATE_LINK ${ANYWARP_LLVM_includedir}/flang/${name} ${module_folder}/${name} SYMBOLIC)
+  configure_file(${ANYWARP_LLVM_includedir}/flang/${name} ${module_folder}/${name} COPYONLY)
 endforeach()
 
 # The modules hold no kernels, so flang compiles them by itself.
