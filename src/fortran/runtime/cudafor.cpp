@@ -61,7 +61,7 @@ extern "C" {
 
 using Argument = const Descriptor&;
 
-ANYWARP_WHOLE_ARRAYS(HostCopy)
+ANYWARP_WHOLE_ARRAYS(double, HostCopy)
 
 cudaError_t anywarp_copy(Argument to, Argument from, Argument count, const Descriptor* /*direction*/) {
   return cudaMemcpy(start_of(to), start_of(from), bytes_of(count, to), cudaMemcpyDefault);

@@ -189,7 +189,7 @@ FLOATS(double, 8, , d)
 _Complex float _FortranAcpowi(_Complex float base, int exponent) { return power(base, exponent); }
 _Complex double _FortranAzpowi(_Complex double base, int exponent) { return power(base, exponent); }
 
-ANYWARP_WHOLE_ARRAYS()
+ANYWARP_WHOLE_ARRAYS(float, )
 
 bool _FortranAIsContiguous(const Descriptor& array) { return array.is_contiguous(); }
 
