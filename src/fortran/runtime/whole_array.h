@@ -31,7 +31,8 @@ Result fold(const Descriptor& array, Result result, const auto& combine) {
     return fold<T>(reach(array), std::numeric_limits<T>::max(), [](T a, T b) { return b < a ? b : a; });    \
   }
 // A long sum of floats in a row would lose more than the tree of sums that a GPU makes.
-#define ANYWARP_WHOLE_ARRAYS(FloatSum, reach)                                                               \
-  ANYWARP_WHOLE_ARRAY(integer4, int32_t, int32_t, reach)                                                    \
-  ANYWARP_WHOLE_ARRAY(integer8, int64_t, int64_t, reach) ANYWARP_WHOLE_ARRAY(real4, float, FloatSum, reach) \
-      ANYWARP_WHOLE_ARRAY(real8, double, double, reach)
+#define ANYWARP_WHOLE_ARRAYS(FloatSum, reach)             \
+  ANYWARP_WHOLE_ARRAY(integer4, int32_t, int32_t, reach); \
+  ANYWARP_WHOLE_ARRAY(integer8, int64_t, int64_t, reach); \
+  ANYWARP_WHOLE_ARRAY(real4, float, FloatSum, reach);     \
+  ANYWARP_WHOLE_ARRAY(real8, double, double, reach)
