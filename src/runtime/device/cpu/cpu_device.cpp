@@ -57,7 +57,7 @@ class CpuDevice final : public Device {
 
 }  // namespace
 
-unsigned count_cpu_devices() { return split_host_machine().size(); }
+unsigned count_cpu_devices() { return count_host_parts(); }
 
 std::unique_ptr<Device> open_cpu_device(unsigned index) {
   std::vector<HostMachine> parts = split_host_machine();

@@ -72,6 +72,11 @@ HostMachine share_of_bound_rank(HostMachine machine, const SplitRequest& request
   return machine;
 }
 
+std::string_view split_setting() {
+  const char* setting = std::getenv(kSplitVariable);
+  return setting != nullptr ? setting : "";
+}
+
 // A thread can widen its own mask as far as the job's limits allow.
 size_t count_job_cpus() {
   return std::async(std::launch::async,
@@ -102,10 +107,14 @@ std::vector<HostMachine> split_machine(const HostMachine& machine, const SplitRe
 }
 
 std::vector<HostMachine> split_host_machine() {
-  const char* setting = std::getenv(kSplitVariable);
-  SplitRequest request = {.setting = setting != nullptr ? setting : "", .job = find_job_place()};
+  SplitRequest request = {.setting = split_setting(), .job = find_job_place()};
   if (request.job.may_be_bound) request.job_cpus = count_job_cpus();
   return split_machine(inspect_host_machine(), request);
+}
+
+// Most programs have no setting, and should not wait for the machine to be inspected twice.
+unsigned count_host_parts() {
+  return split_setting().empty() ? find_job_place().local_ranks : split_host_machine().size();
 }
 
 }  // namespace anywarp::runtime::cpu

@@ -25,5 +25,6 @@ std::vector<HostMachine> split_machine(const HostMachine& machine, const SplitRe
 
 // The same for this process.
 std::vector<HostMachine> split_host_machine();
+unsigned count_host_parts();
 
 }  // namespace anywarp::runtime::cpu
