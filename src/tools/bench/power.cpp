@@ -8,6 +8,8 @@
 #include <set>
 #include <utility>
 
+#include "support/trace.h"
+
 namespace anywarp::bench {
 namespace {
 
@@ -56,9 +58,7 @@ std::vector<Sensor> nvml_sensors(const std::string& pci_address) {
            }}};
 }
 
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
+double now() { return static_cast<double>(trace::now()) * 1e-9; }
 
 }  // namespace
 
